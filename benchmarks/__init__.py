@@ -1,0 +1,1 @@
+"""Measurements beside peers. Each module runs as `python -m benchmarks.NAME`."""

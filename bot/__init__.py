@@ -1,0 +1,1 @@
+"""The application: command line, configuration, services and the Discord client."""
