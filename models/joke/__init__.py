@@ -1,0 +1,1 @@
+"""The joke recommender: `fit` learns it, `recommender` serves it."""
