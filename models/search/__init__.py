@@ -1,0 +1,1 @@
+"""Search by words and by meaning, shared by specials and comics. Start at `index.SearchIndex`."""
