@@ -1,26 +1,31 @@
 """Predict a member's ratings as a Gaussian conditional mean, and choose their next joke.
 
-A member's ratings are jointly Gaussian with mean m and item-item covariance L Lᵀ + diag(s²).
+A member's ratings are jointly Gaussian with mean m and item-item covariance L Lᵀ + diag(noise).
 Given their ratings r of the jokes O, the expected rating of joke i is
 
-    m[i] + L[i] L[O]ᵀ (L[O] L[O]ᵀ + diag(s[O]²))⁻¹ (r - m[O])
+    m[i] + L[i] L[O]ᵀ (L[O] L[O]ᵀ + diag(noise[O]))⁻¹ (r - m[O])
 
 which is a sum with one term for each rated joke. The largest term is the reason given.
+
+Jester's crowds, years apart, disagree about some jokes by two points. So m, L and noise are kept
+in several views, the first for everybody and one for each large source, and a member is read
+through the view of the crowd most likely to have rated the jokes that they did.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import BinaryIO, NamedTuple, Self
 
 import numpy as np
 
-LIMIT = 10.0
-WELL_KNOWN = 20  # ratings, below which a joke is new
+from models.joke.profile import QUORUM
+
+LIMIT = np.float32(10)
 EXPLORE_AFTER = 10  # ratings by the member
 EXPLORE_SHARE = 0.1
-VARIETY = 1.0
+VARIETY = 1.0  # points that an unrated joke loses for reading just like the last one
 SMALLEST_REASON = 0.15  # points by which a rating must lift a joke to be cited
 
 _RECENCY = 0.7 ** np.arange(8, dtype=np.float32)[::-1]
@@ -42,28 +47,53 @@ class Pick:
     because: str | None = None
 
 
+class _Evidence(NamedTuple):
+    """One member's ratings, as the formula needs them."""
+
+    view: int
+    rated: np.ndarray
+    scores: np.ndarray
+    surprise: np.ndarray  # r - m[O]
+    loadings: np.ndarray  # L[O]
+    noise: np.ndarray
+
+    def weigh(self, vector: np.ndarray) -> np.ndarray:
+        """(L[O] L[O]ᵀ + diag(noise[O]))⁻¹ vector, through the smaller of two systems."""
+        count, width = self.loadings.shape
+        if count <= width:
+            system = self.loadings.dot(self.loadings.T)
+            system.ravel()[:: count + 1] += self.noise
+            return np.linalg.solve(system, vector)
+        scaled = self.loadings / self.noise[:, None]
+        system = np.eye(width, dtype=np.float32) + scaled.T @ self.loadings
+        return vector / self.noise - scaled @ np.linalg.solve(system, vector @ scaled)
+
+
 class Recommender:
     def __init__(
         self,
         ids: Sequence[str],
-        means: np.ndarray,
-        loadings: np.ndarray,
-        noise: np.ndarray,
-        counts: np.ndarray,
-        texts: np.ndarray,
+        means: np.ndarray,  # views by jokes
+        loadings: np.ndarray,  # views by jokes by factors
+        noise: np.ndarray,  # views by jokes
+        affinity: np.ndarray,  # jokes by views: log odds that a rater of the joke is of that crowd
+        counts: np.ndarray,  # each joke's ratings
+        texts: np.ndarray,  # each joke's text vector
     ) -> None:
         self.ids = list(ids)
         self.means = means.astype(np.float32)
         self.loadings = loadings.astype(np.float32)
         self.noise = noise.astype(np.float32)
-        self.counts = counts.astype(np.int64)
-        self.texts = texts.astype(np.float32)
+        self.affinity = affinity.astype(np.float32)
+        self.counts = counts
+        self.texts = texts.astype(np.float32, order="C")
         self._index = {joke: i for i, joke in enumerate(self.ids)}
-        self._doubt = np.sqrt(WELL_KNOWN / (WELL_KNOWN + self.counts)).astype(np.float32)
-        self._new = self.counts < WELL_KNOWN
-        known = self.means[~self._new]
-        self._favourite = ~self._new & (self.means >= np.quantile([*known, 0], 0.6).clip(1))
-        self._typical = self.loadings.mean(axis=0)
+        self._new = counts < QUORUM
+        high = np.quantile([0, *self.means[0, ~self._new]], 0.6).clip(1)
+        self._favourite = ~self._new & (self.means[0] >= high)
+        self._average = self.loadings.mean(axis=1)
+        # Variety reorders jokes whose merit is a guess, and leaves measured ones best first.
+        self._variety = (VARIETY * np.sqrt(QUORUM / (QUORUM + counts))).astype(np.float32)
 
     def save(self, file: BinaryIO) -> None:
         np.savez(
@@ -72,6 +102,7 @@ class Recommender:
             means=self.means,
             loadings=self.loadings,
             noise=self.noise,
+            affinity=self.affinity,
             counts=self.counts,
             texts=self.texts,
         )
@@ -84,8 +115,7 @@ class Recommender:
 
     def predict(self, ratings: Mapping[str, float]) -> np.ndarray:
         """The member's expected rating of every joke, in the order of `ids`."""
-        _, gain, surprise = self._condition(ratings)
-        return (self.means + self.loadings @ (surprise @ gain)).clip(-LIMIT, LIMIT)
+        return self._expect(self._evidence(ratings))
 
     def choose(
         self,
@@ -95,40 +125,55 @@ class Recommender:
         recent: Sequence[str] = (),
     ) -> Pick:
         """The next joke among those allowed. `recent` is what was last served, newest last."""
-        predicted = self.predict(ratings)
+        evidence = self._evidence(ratings)
+        predicted = self._expect(evidence)
         merit = np.where(allowed, predicted, -np.inf)
         if last := [self._index[j] for j in recent[-len(_RECENCY) :] if j in self._index]:
-            echo = self.texts @ (_RECENCY[-len(last) :] @ self.texts[last])
-            merit -= VARIETY * self._doubt * echo.clip(0)
+            echo = self.texts.dot(_RECENCY[-len(last) :].dot(self.texts.take(last, axis=0)))
+            merit -= self._variety * np.maximum(echo, 0)
         if len(ratings) >= EXPLORE_AFTER and rng.random() < EXPLORE_SHARE:
             new = np.flatnonzero(allowed & self._new)
             if len(new):
                 joke = new[(merit[new] + rng.standard_normal(len(new))).argmax()]
-                return Pick(self.ids[joke], float(predicted[joke]), Reason.NEW)
-        return self.explain(ratings, self.ids[merit.argmax()])
+                return Pick(self.ids[joke], predicted.item(joke), Reason.NEW)
+        joke = merit.argmax()
+        if self.ids[joke] in ratings:
+            return self.explain(ratings, self.ids[joke])
+        return self._justify(evidence, joke, predicted.item(joke))
 
     def explain(self, ratings: Mapping[str, float], joke_id: str) -> Pick:
         """Why this joke suits the member, leaving out their own rating of it."""
+        evidence = self._evidence({j: score for j, score in ratings.items() if j != joke_id})
         joke = self._index[joke_id]
-        ratings = {other: score for other, score in ratings.items() if other != joke_id}
-        rated, gain, surprise = self._condition(ratings)
-        predicted = self.means[joke] + self.loadings[joke] @ (surprise @ gain)
-        predicted = float(predicted.clip(-LIMIT, LIMIT))
-        if rated:
-            lifts = surprise * (gain @ (self.loadings[joke] - self._typical))
-            most = lifts.argmax()
-            because = self.ids[rated[most]]
-            if lifts[most] >= SMALLEST_REASON and ratings[because] * surprise[most] > 0:
-                reason = Reason.SIMILAR if surprise[most] > 0 else Reason.CONTRAST
-                return Pick(joke_id, predicted, reason, because)
-        if self._favourite[joke]:
-            return Pick(joke_id, predicted, Reason.FAVOURITE)
-        return Pick(joke_id, predicted, Reason.NEW if self._new[joke] else Reason.BEST_LEFT)
+        return self._justify(evidence, joke, self._expect(evidence).item(joke))
 
-    def _condition(self, ratings: Mapping[str, float]) -> tuple[list[int], np.ndarray, np.ndarray]:
-        rated = [self._index[joke] for joke in ratings if joke in self._index]
-        scores = np.array([ratings[self.ids[i]] for i in rated], dtype=np.float32)
-        rows = self.loadings[rated]
-        weighted = rows / self.noise[rated, None]
-        precision = rows.T @ weighted + np.eye(rows.shape[1], dtype=np.float32)
-        return rated, np.linalg.solve(precision, weighted.T).T, scores - self.means[rated]
+    def _evidence(self, ratings: Mapping[str, float]) -> _Evidence:
+        index = self._index
+        if not ratings.keys() <= index.keys():
+            ratings = {joke: score for joke, score in ratings.items() if joke in index}
+        rated = np.fromiter(map(index.__getitem__, ratings), np.intp, len(ratings))
+        scores = np.fromiter(ratings.values(), np.float32, len(ratings))
+        view = np.add.reduce(self.affinity.take(rated, axis=0)).argmax()
+        surprise = scores - self.means[view][rated]
+        loadings = self.loadings[view].take(rated, axis=0)
+        return _Evidence(view, rated, scores, surprise, loadings, self.noise[view][rated])
+
+    def _expect(self, evidence: _Evidence) -> np.ndarray:
+        taste = evidence.weigh(evidence.surprise).dot(evidence.loadings)
+        expected = self.means[evidence.view] + self.loadings[evidence.view].dot(taste)
+        return np.minimum(np.maximum(expected, -LIMIT), LIMIT)
+
+    def _justify(self, evidence: _Evidence, joke: int, predicted: float) -> Pick:
+        if len(evidence.rated):
+            # A high rating raises every joke. It is a reason only for those it raises most.
+            distinct = self.loadings[evidence.view, joke] - self._average[evidence.view]
+            lifts = evidence.surprise * evidence.weigh(evidence.loadings.dot(distinct))
+            # A low score that beat a lower expectation is no liking, nor the reverse a dislike.
+            lifts *= evidence.scores * evidence.surprise > 0
+            most = lifts.argmax()
+            if lifts[most] >= SMALLEST_REASON:
+                reason = Reason.SIMILAR if evidence.scores[most] > 0 else Reason.CONTRAST
+                return Pick(self.ids[joke], predicted, reason, self.ids[evidence.rated[most]])
+        if self._favourite[joke]:
+            return Pick(self.ids[joke], predicted, Reason.FAVOURITE)
+        return Pick(self.ids[joke], predicted, Reason.NEW if self._new[joke] else Reason.BEST_LEFT)
