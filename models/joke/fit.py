@@ -11,24 +11,24 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy import sparse
 
-from models.joke.history import Summary, pool, specialise, summarise
+from models.joke.history import Crowd, learn_core
 from models.joke.inputs import JokeFacts, Lexicon, Ratings
-from models.joke.members import improve
-from models.joke.prior import Prior
-from models.joke.profile import FACTORS, NOISE, QUORUM, Profiles
+from models.joke.members import learn_from_members
+from models.joke.prior import LOADING_WORTH, Prior
+from models.joke.profile import FACTORS, NOISE, Profiles
 from models.joke.recommender import Recommender
 from models.joke.text import embed
 
 # Pair statistics are dense, so they cover only the jokes most rated in the history: the core.
 CORE_RATINGS = 50
 CORE_JOKES = 200
-CROWD_RATERS = 1000  # a source this large also gets a view of its own
 
-# How many ratings the text prior is worth.
-MEAN_STRENGTH = 20.0
-TASTE_STRENGTH = 100.0
-TEXT_VARIANCE = 4.0
-ROUNDS = 8
+TEXT_VARIANCE = 3.0
+
+# Log odds that decide a member's view. The pooled view gives way to a crowd's own for someone who
+# has rated only core jokes, and always serves someone who has rated any other.
+POOL_ON_CORE = -1.0
+CROWD_OFF_CORE = -1000.0
 
 
 def fit(
@@ -37,77 +37,48 @@ def fit(
     """Learn from each trusted source in `history` and from the untrusted `members`."""
     size = len(jokes)
     sources = [ratings for _, ratings in sorted(history.items()) if len(ratings.scores)]
-    tallies = [np.bincount(ratings.jokes, minlength=size) for ratings in sources]
-    vouched = sum(tallies, np.zeros(size, int))
-    counts = vouched + np.bincount(members.jokes, minlength=size)
-    core = np.zeros(size, bool)
-    core[np.argsort(-vouched, kind="stable")[:CORE_JOKES]] = True
-    core &= vouched >= CORE_RATINGS
+    trusted = sum((np.bincount(r.jokes, minlength=size) for r in sources), np.zeros(size, int))
+    counts = trusted + np.bincount(members.jokes, minlength=size)
+    core = trusted >= CORE_RATINGS
+    core[np.argsort(-trusted, kind="stable")[CORE_JOKES:]] = False
 
-    texts = embed(jokes, lexicon)
-    prior = Prior(jokes, texts)
-    rows, noise = prior.default.copy(), np.full(size, NOISE)
-    crowds: list[tuple[Summary, float, Profiles]] = []
+    measured, noise = np.zeros((size, 1 + FACTORS)), np.full(size, NOISE)
+    crowds: list[Crowd] = []
     if core.any():
-        summaries = [summarise(ratings, core) for ratings in sources]
-        pooled = pool(summaries)
-        rows[core], noise[core] = np.column_stack([pooled.means, pooled.loadings]), pooled.noise
-        large = [summary for summary in summaries if summary.raters >= CROWD_RATERS]
-        crowds = [(summary, *specialise(pooled, summary)) for summary in large]
+        pooled, crowds = learn_core(sources, core)
+        measured[core] = np.column_stack([pooled.means, pooled.loadings])
+        noise[core] = pooled.noise
 
-    beyond_core = [
-        _matrix(ratings, size)[np.unique(ratings.users[~core[ratings.jokes]])]
-        for ratings, tally in zip(sources, tallies, strict=True)
-        if tally[~core].any()
-    ]
-    rest = sparse.vstack([_matrix(members, size), *beyond_core], format="csr")
-    rows = _learn(rows, noise, vouched * core, counts, rest, prior)
+    # The history's other jokes are learnt as members' are, from those who rated them.
+    raters = [_matrix(members, size)]
+    if trusted[~core].any():
+        raters += [_matrix(r, size)[np.unique(r.users[~core[r.jokes]])] for r in sources]
+    texts = embed(jokes, lexicon)
+    prior = Prior(jokes, texts, measured, trusted * core)
+    rows = learn_from_members(sparse.vstack(raters, format="csr"), prior, noise, counts)
 
-    fade = np.sqrt(TEXT_VARIANCE * TASTE_STRENGTH / (TASTE_STRENGTH + counts))
-    views = 1 + len(crowds)
-    means = np.tile(rows[:, 0], (views, 1))
-    loadings = np.tile(np.hstack([rows[:, 1:], fade[:, None] * texts]), (views, 1, 1))
-    noises = np.tile(noise, (views, 1))
-    affinity = np.zeros((size, views))
-    for view, (summary, level, own) in enumerate(crowds, start=1):
-        means[view] += level
-        means[view, core] += own.means - pooled.means
-        loadings[view, core, :FACTORS] += own.loadings - pooled.loadings
-        noises[view, core] = own.noise
-        affinity[:, view] = np.log(1e-4)
-        usual = np.average([s.shares for s in summaries], 0, [s.raters for s in summaries])
-        affinity[core, view] = np.log(summary.shares / usual + 1e-2)
-    ids = [joke.id for joke in jokes]
-    return Recommender(ids, means, loadings, noises, affinity, counts, texts)
+    fade = np.sqrt(TEXT_VARIANCE * LOADING_WORTH / (LOADING_WORTH + counts))
+    blend = Profiles(rows[:, 0], np.hstack([rows[:, 1:], fade[:, None] * texts]), noise)
+    return Recommender([joke.id for joke in jokes], *_views(blend, crowds, core), counts, texts)
 
 
-def _learn(
-    known: np.ndarray,
-    noise: np.ndarray,
-    support: np.ndarray,
-    counts: np.ndarray,
-    ratings: sparse.csr_array,
-    prior: Prior,
-) -> np.ndarray:
-    """Combine rows `known` from `support` ratings each, the text prior and further ratings."""
-    doubt = np.array([MEAN_STRENGTH, *[TASTE_STRENGTH] * FACTORS])
-    strength = doubt + support[:, None]
-    earned = support[:, None] * known
-    expected = prior.given(known, support)
-    rows = (earned + doubt * expected) / strength
-    if not ratings.nnz:
-        return rows
-
-    # A factor on which every joke loads zero would stay at zero.
-    rows[:, 2:] += (
-        np.random.default_rng(0).normal(0, 0.2, (len(rows), FACTORS - 1)) * (support == 0)[:, None]
+def _views(
+    pooled: Profiles, crowds: list[Crowd], core: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Means, loadings, noise and affinity: first the pool's, then each crowd's."""
+    means, loadings, noise = (
+        np.stack([array] * (1 + len(crowds)), dtype=np.float32)
+        for array in (pooled.means, pooled.loadings, pooled.noise)
     )
-    for _ in range(ROUNDS):
-        rows = improve(rows, noise, ratings, (earned + doubt * expected) / strength, strength)
-        expected = prior.given(rows, counts)
-    ceiling = np.maximum(expected[:, 0], np.quantile(expected[:, 0], 0.9))
-    rows[:, 0] = np.where(counts < QUORUM, rows[:, 0].clip(max=ceiling), rows[:, 0])
-    return rows
+    affinity = np.full((len(core), len(means)), CROWD_OFF_CORE)
+    affinity[:, 0] = POOL_ON_CORE * core
+    for view, crowd in enumerate(crowds, start=1):
+        means[view] += crowd.level
+        means[view, core] += crowd.shift.means
+        loadings[view, core, :FACTORS] += crowd.shift.loadings
+        noise[view, core] += crowd.shift.noise
+        affinity[core, view] = crowd.affinity
+    return means, loadings, noise, affinity
 
 
 def _matrix(ratings: Ratings, size: int) -> sparse.csr_array:

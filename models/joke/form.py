@@ -8,7 +8,10 @@ LONGEST_PUNCHLINE = 260
 
 _QUESTION_LABEL = re.compile(r"(?:Q|Question)\s*[:.]\s*", re.IGNORECASE)
 _ANSWER_LABEL = re.compile(r"(?<![^\s?])(?:A\s*:|(?i:answer)\s*:|(?<=\n)A\.(?=\s))\s*")
-_QUESTION_END = re.compile(r"""\?[?!]*["”'’)]?\s+""")
+# A first line that ends in a question, or else its first question. One asked inside quotation
+# marks belongs to a character in a story.
+_UNQUOTED = r"""(?:[^"“”\n]|["“][^"“”\n]*["”])"""
+_QUESTION = re.compile(rf"{_UNQUOTED}+\?[?!]*(?=[ \t\r]*\n)|{_UNQUOTED}+?\?[?!]*(?=\s)")
 
 
 def split_punchline(text: str) -> tuple[str, str] | None:
@@ -22,9 +25,8 @@ def split_punchline(text: str) -> tuple[str, str] | None:
     if answers and (label or text[: answers[0].start()].rstrip().endswith("?")):
         setup, punchline = text[: answers[0].start()].rstrip(), text[answers[0].end() :]
         return (setup, punchline) if setup and punchline else None
-    end = _QUESTION_END.search(text)
-    if end is None:
+    question = _QUESTION.match(text, 0, LONGEST_SETUP)
+    if question is None:
         return None
-    setup, punchline = text[: end.end()].rstrip(), text[end.end() :]
-    short = len(setup) <= LONGEST_SETUP and len(punchline) <= LONGEST_PUNCHLINE
-    return (setup, punchline) if short and "\n" not in setup else None
+    punchline = text[question.end() :].lstrip()
+    return (question[0], punchline) if len(punchline) <= LONGEST_PUNCHLINE else None

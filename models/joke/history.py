@@ -1,12 +1,11 @@
-"""Learn the most rated jokes from trusted history, through statistics of pairs of jokes.
+"""Learn the most rated jokes from trusted history.
 
-Generous raters stay longer, so they are over-counted among those who rated any late joke.
-Each rater's bias b is therefore taken out of the means and of the products of ratings x:
+A covariance estimated pair by pair is far from positive definite where few rated both jokes.
+So it is never inverted: loadings W are fitted to it, minimising
 
-    cov[i, j] = mean over the raters of both (x[i] x[j] - b²) + var(b)
+    Σ over i ≠ j of pairs[i, j] (cov[i, j] - W[i]·W[j])²
 
-Such a matrix is far from positive definite where few rated both. It is not inverted: loadings
-W are fitted to it, minimising Σ pairs[i, j] (cov[i, j] - W[i]·W[j])² over i ≠ j.
+This is done once for all sources pooled, and again, starting from there, for each large one.
 """
 
 from collections.abc import Sequence
@@ -15,56 +14,34 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.joke.inputs import Ratings
+from models.joke.pairs import Summary, summarise
 from models.joke.profile import FACTORS, GENEROSITY, NOISE, Profiles
 
-BIAS_DAMPING = NOISE / GENEROSITY**2
 POOL_RIDGE = 1000.0
 CROWD_RIDGE = 10_000.0
-CROWD_DAMPING = 30  # ratings at which a source's own mean or variance counts for half
+CROWD_RATERS = 1000  # a source this large is a crowd, with a view of its own
+CROWD_DAMPING = 30  # ratings at which a crowd's own mean or variance counts for half
 LEAST_NOISE = 4.0
 
 
 @dataclass(frozen=True)
-class Summary:
-    """All that is kept of one source."""
+class Crowd:
+    """How one large source differs from the pool."""
 
-    raters: int
-    means: np.ndarray
-    pairs: np.ndarray  # how many rated both; the diagonal counts each joke's ratings
-    products: np.ndarray  # pairs times covariance
-    shares: np.ndarray  # each joke's share of a typical rater's ratings
+    level: float  # added to every joke's mean
+    shift: Profiles  # added to the core jokes' profiles
+    affinity: np.ndarray  # log odds, against the pool, that its raters rate each core joke
 
 
-def summarise(ratings: Ratings, core: np.ndarray) -> Summary:
-    """The statistics of the jokes that `core` marks."""
-    width = core.sum()
-    # Ratings of other jokes land in a spare last column, which is quicker than filtering them.
-    column = np.where(core, core.cumsum() - 1, width)
-    cells = column[ratings.jokes]
-    cells += ratings.users * (width + 1)
-    scores, seen = np.zeros((2, ratings.users.max() + 1, width + 1), np.float32)
-    scores.ravel()[cells], seen.ravel()[cells] = ratings.scores, 1
-    scores, seen = scores[:, :width], seen[:, :width]
-
-    ones = np.ones(width, np.float32)
-    given, totals = seen @ ones, scores @ ones
-    shrink = 1 / (given + BIAS_DAMPING)
-    pairs = _gram(seen)
-    scratch = seen * np.sqrt(shrink)[:, None]
-    means = np.linalg.solve(
-        np.diag(pairs.diagonal() + 1e-3) - _gram(scratch),
-        np.ones_like(given) @ scores - (shrink * totals) @ seen,
-    ).astype(np.float32)
-
-    bias_squared = (shrink * (totals - seen @ means)) ** 2 + NOISE * shrink
-    scores -= np.multiply(seen, means, out=scratch)
-    biases = _gram(np.multiply(seen, np.sqrt(bias_squared)[:, None], out=scratch))
-    raters = np.count_nonzero(given)
-    products = _gram(scores) - biases + pairs * bias_squared[given > 0].sum() / max(raters, 1)
-    return Summary(raters, means, pairs, products, (1 / given.clip(1)) @ seen / max(raters, 1))
+def learn_core(sources: Sequence[Ratings], core: np.ndarray) -> tuple[Profiles, list[Crowd]]:
+    """The pooled profiles of the jokes that `core` marks, and each crowd's departure from them."""
+    summaries = [summarise(ratings, core) for ratings in sources]
+    pooled = _pool(summaries)
+    usual = np.average([s.shares for s in summaries], axis=0, weights=[s.raters for s in summaries])
+    return pooled, [_crowd(s, pooled, usual) for s in summaries if s.raters >= CROWD_RATERS]
 
 
-def pool(sources: Sequence[Summary]) -> Profiles:
+def _pool(sources: Sequence[Summary]) -> Profiles:
     """Every source together, each with its own overall level."""
     counts = np.array([source.pairs.diagonal() for source in sources])
     own = np.array([source.means for source in sources])
@@ -87,18 +64,21 @@ def pool(sources: Sequence[Summary]) -> Profiles:
     return Profiles(means, loadings, _unexplained(variances, loadings))
 
 
-def specialise(pooled: Profiles, source: Summary) -> tuple[float, Profiles]:
-    """A source's level above the pool, and its own view of the jokes about that level."""
+def _crowd(source: Summary, pooled: Profiles, usual_shares: np.ndarray) -> Crowd:
     counts = source.pairs.diagonal()
     trust = counts / (counts + CROWD_DAMPING)
     level = np.average(source.means - pooled.means, weights=counts)
-    means = pooled.means + trust * (source.means - level - pooled.means)
     loadings = _factorise(
         source.products, source.pairs, pooled.loadings, pooled.loadings, CROWD_RIDGE, rounds=3
     )
     variances = pooled.noise + (pooled.loadings**2).sum(axis=1)
     variances += trust * (source.products.diagonal() / counts.clip(1) - variances)
-    return level, Profiles(means, loadings, _unexplained(variances, loadings))
+    shift = Profiles(
+        trust * (source.means - level - pooled.means),
+        loadings - pooled.loadings,
+        _unexplained(variances, loadings) - pooled.noise,
+    )
+    return Crowd(level, shift, np.log(source.shares / usual_shares + 0.01))
 
 
 def _factorise(
@@ -118,10 +98,6 @@ def _factorise(
         # Every row moves at once, so a full step would overshoot and oscillate.
         loadings = (loadings + best) / 2
     return loadings
-
-
-def _gram(matrix: np.ndarray) -> np.ndarray:
-    return (matrix.T @ matrix).astype(float)
 
 
 def _unexplained(variances: np.ndarray, loadings: np.ndarray) -> np.ndarray:

@@ -11,20 +11,44 @@ expected of its rater, so one rater moves a mean by at most REACH / strength.
 import numpy as np
 from scipy import sparse
 
-from models.joke.profile import FACTORS
+from models.joke.prior import Prior
+from models.joke.profile import FACTORS, QUORUM
 
-REACH = 7.0
+REACH = 6.0
+ROUNDS = 8
 BLOCK = 4096  # raters at a time, which bounds the memory
 
 
-def improve(
+def learn_from_members(
+    ratings: sparse.csr_array, prior: Prior, noise: np.ndarray, counts: np.ndarray
+) -> np.ndarray:
+    """Each joke's row (mean, then loadings), from a matrix of raters by jokes."""
+    rows = prior.anchor(prior.from_history)
+    if not ratings.nnz:
+        return rows
+    # A factor on which every joke loads zero would stay at zero.
+    unknown = prior.support == 0
+    rows[unknown, 2:] += np.random.default_rng(0).normal(0, 0.2, (unknown.sum(), FACTORS - 1))
+
+    expected = prior.from_history
+    for _ in range(ROUNDS):
+        rows = _improve(rows, noise, ratings, prior.anchor(expected), prior.strength)
+        expected = prior.expect(rows, counts)
+
+    # Short of a quorum, ratings can sink a joke but cannot lift it into the best tenth.
+    new = counts < QUORUM
+    ceiling = expected[new, 0].clip(min=np.quantile(expected[:, 0], 0.9))
+    rows[new, 0] = rows[new, 0].clip(max=ceiling)
+    return rows
+
+
+def _improve(
     rows: np.ndarray,
     noise: np.ndarray,
     ratings: sparse.csr_array,
     anchor: np.ndarray,
     strength: np.ndarray,
 ) -> np.ndarray:
-    """Better rows (mean, then loadings) for the columns of a raters-by-jokes matrix."""
     rows, noise = rows.astype(np.float32), noise.astype(np.float32)
     means, loadings = rows[:, 0], rows[:, 1:]
     evidence = loadings / noise[:, None]

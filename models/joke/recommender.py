@@ -28,7 +28,7 @@ EXPLORE_SHARE = 0.1
 VARIETY = 1.0  # points that an unrated joke loses for reading just like the last one
 SMALLEST_REASON = 0.15  # points by which a rating must lift a joke to be cited
 
-_RECENCY = 0.7 ** np.arange(8, dtype=np.float32)[::-1]
+_RECENCY = 0.7 ** np.arange(7, -1, -1, dtype=np.float32)
 
 
 class Reason(StrEnum):
@@ -128,7 +128,7 @@ class Recommender:
         evidence = self._evidence(ratings)
         predicted = self._expect(evidence)
         merit = np.where(allowed, predicted, -np.inf)
-        if last := [self._index[j] for j in recent[-len(_RECENCY) :] if j in self._index]:
+        if last := [self._index[j] for j in recent if j in self._index][-len(_RECENCY) :]:
             echo = self.texts.dot(_RECENCY[-len(last) :].dot(self.texts.take(last, axis=0)))
             merit -= self._variety * np.maximum(echo, 0)
         if len(ratings) >= EXPLORE_AFTER and rng.random() < EXPLORE_SHARE:
@@ -136,7 +136,7 @@ class Recommender:
             if len(new):
                 joke = new[(merit[new] + rng.standard_normal(len(new))).argmax()]
                 return Pick(self.ids[joke], predicted.item(joke), Reason.NEW)
-        joke = merit.argmax()
+        joke = int(merit.argmax())
         if self.ids[joke] in ratings:
             return self.explain(ratings, self.ids[joke])
         return self._justify(evidence, joke, predicted.item(joke))
@@ -153,7 +153,7 @@ class Recommender:
             ratings = {joke: score for joke, score in ratings.items() if joke in index}
         rated = np.fromiter(map(index.__getitem__, ratings), np.intp, len(ratings))
         scores = np.fromiter(ratings.values(), np.float32, len(ratings))
-        view = np.add.reduce(self.affinity.take(rated, axis=0)).argmax()
+        view = int(np.add.reduce(self.affinity.take(rated, axis=0)).argmax())
         surprise = scores - self.means[view][rated]
         loadings = self.loadings[view].take(rated, axis=0)
         return _Evidence(view, rated, scores, surprise, loadings, self.noise[view][rated])

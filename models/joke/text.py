@@ -16,7 +16,7 @@ from models.joke.form import split_punchline
 from models.joke.inputs import JokeFacts, Lexicon
 
 DIMENSIONS = 32
-FORM_WEIGHT = 0.6
+FORM_WEIGHT = 0.5
 CATEGORY_WEIGHT = 0.7
 WORD_WEIGHT = 0.7
 
