@@ -1,5 +1,7 @@
 """Content tiers, and the one rule for what a place may show."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -17,6 +19,15 @@ class Tier(StrEnum):
 _RANK = {tier: rank for rank, tier in enumerate(Tier)}
 
 
-def ceiling(chosen: Tier, *, age_restricted: bool) -> Tier:
-    """The tier in force where a manager chose `chosen`: adult needs an age-restricted channel."""
-    return Tier.EDGY if chosen is Tier.ADULT and not age_restricted else chosen
+@dataclass(frozen=True)
+class Place:
+    """Where something is about to be shown. The default is a terminal or a DM."""
+
+    tier: Tier = Tier.CLEAN
+    guild: int | None = None
+    channel: int | None = None
+    overrides: Mapping[str, Tier] = field(default_factory=dict)  # the server's own tiers, by item
+
+    def shows(self, item: str, tier: Tier) -> bool:
+        """Whether an item, such as `jester:50` or `xkcd:327`, labelled `tier` may be shown here."""
+        return tier is not Tier.NEVER and self.tier.admits(self.overrides.get(item, tier))

@@ -1,0 +1,54 @@
+"""The command line. Each module here that has `commands` adds them.
+
+Commands import their services when they run, so that `--help` and each command start quickly.
+"""
+
+import importlib
+import logging
+import os
+import pkgutil
+import sys
+
+import typer
+
+from bot.errors import diagnose
+
+
+def build() -> typer.Typer:
+    cli = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+    @cli.callback(invoke_without_command=True)
+    def tightfive(context: typer.Context) -> None:
+        """A Discord comedy bot that learns. Alone, runs the bot if it has a token, else `play`."""
+        if context.invoked_subcommand is None:
+            from bot.cli.run import start
+
+            start()
+
+    for module in pkgutil.iter_modules(__path__):
+        if commands := getattr(importlib.import_module(f"bot.cli.{module.name}"), "commands", None):
+            cli.add_typer(commands)
+    return cli
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments[:1] == ["--json"]:  # it is each command's own option, but reads well in front
+        arguments = [*arguments[1:], "--json"]
+    logging.basicConfig(format="%(message)s")
+    try:
+        status = build()(arguments, prog_name="tightfive", standalone_mode=False)
+    except (KeyboardInterrupt, typer.Abort):
+        status = 130
+    except BrokenPipeError:  # whoever was reading has all they want
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 0
+    except typer.TyperException as error:
+        typer.echo(f"{error.format_message()} See `tightfive --help`.", err=True)
+        status = 2
+    except Exception as error:
+        if not (cause := diagnose(error)):
+            raise
+        typer.echo(cause, err=True)
+        status = 1
+    sys.exit(status)

@@ -1,0 +1,75 @@
+"""The Discord client. It finds its cogs in the `cogs` package."""
+
+import hashlib
+import importlib
+import json
+import logging
+import pkgutil
+from typing import Any, TypeAlias
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+import cogs
+from bot.app import App
+from bot.services.settings import Settings
+from bot.store import meta
+
+log = logging.getLogger(__name__)
+
+INTENTS = discord.Intents(guilds=True, guild_reactions=True, dm_reactions=True)
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    read_message_history=True,
+    add_reactions=True,
+    embed_links=True,
+    attach_files=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+)
+
+
+def invite_link(application: int) -> str:
+    return discord.utils.oauth_url(application, permissions=PERMISSIONS)
+
+
+class TightFive(commands.AutoShardedBot):
+    def __init__(self, app: App, **options: Any) -> None:
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            intents=INTENTS,
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
+            allowed_contexts=app_commands.AppCommandContext(
+                guild=True, dm_channel=True, private_channel=True
+            ),
+            max_messages=None,
+            **options,
+        )
+        self.app = app
+
+    async def setup_hook(self) -> None:
+        await self.app.service(Settings).load()
+        for module in pkgutil.iter_modules(cogs.__path__):
+            if module.name != "kit":
+                # Not `load_extension`, which would run a module twice if another cog imports it.
+                await importlib.import_module(f"cogs.{module.name}").setup(self)
+        await self._sync_commands()
+        log.info("Add the bot to a server: %s", invite_link(self.application_id or 0))
+
+    async def on_ready(self) -> None:
+        log.info("Ready in %d servers on %d shards", len(self.guilds), self.shard_count)
+
+    async def _sync_commands(self) -> None:
+        """Discord limits how often commands may be replaced, so do it only when they change."""
+        offered = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+        digest = hashlib.sha256(json.dumps([self.application_id, offered]).encode()).hexdigest()
+        if digest != await meta.get(self.app.db, "commands"):
+            await self.tree.sync()
+            await meta.put(self.app.db, "commands", digest)
+            log.info("Synced %d commands", len(offered))
+
+
+Interaction: TypeAlias = discord.Interaction[TightFive]

@@ -1,0 +1,1 @@
+"""Where jokes and their ratings come from."""

@@ -1,0 +1,161 @@
+"""Telling jokes: the best one that a member has not seen, and the reason for it."""
+
+from collections import deque
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bot.app import App
+from bot.content.joke.catalogue import Joke
+from bot.errors import Refusal
+from bot.recent import Recent
+from bot.scale import signed
+from bot.services.refit import Refit
+from bot.services.repertoire import Repertoire
+from bot.store import joke as store
+from bot.tiers import Place
+from models.joke.recommender import Pick, Reason
+
+CHANNEL_MEMORY = 50  # jokes that a channel is spared while others remain
+MEMBER_MEMORY = 30  # covers jokes still on their way to the database, and members who opted out
+
+# What may be said in front of everyone: none of these gives away a rating.
+_REASONS = {
+    Reason.SIMILAR: "picked to suit your taste",
+    Reason.CONTRAST: "picked to suit your taste",
+    Reason.FAVOURITE: "a crowd favourite",
+    Reason.NEW: "new, tell me what you think",
+    Reason.BEST_LEFT: "among the best that you have not seen",
+}
+
+
+@dataclass(frozen=True)
+class Told:
+    joke: Joke
+    predicted: float
+    reason: str  # fit to be shown in public
+    why: str  # for the member alone: it may cite their ratings
+
+
+class Jokes:
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._refit = app.service(Refit)
+        self._told = Recent[str](MEMBER_MEMORY)
+        self._posted = Recent[str](CHANNEL_MEMORY)
+
+    async def tell(
+        self,
+        member: str,
+        place: Place,
+        count: int = 1,
+        *,
+        category: str | None = None,
+        among: Collection[str] | None = None,
+    ) -> list[Told]:
+        """Up to `count` unseen jokes, best first. Call `record` once they are delivered."""
+        repertoire = await self._refit.repertoire()
+        allowed = repertoire.fitting(place)
+        if category:
+            allowed = allowed & self._category(repertoire, category, allowed)
+        if among is not None:
+            allowed = allowed & repertoire.mask(among)
+        posted = await self._last_posted(place.channel)
+        history = await store.history(self._app.db, member)
+        # Nothing is awaited from here on, so two quick requests cannot get the same joke.
+        ratings, just_told = _rated(history), self._told[member]
+        seen = list(dict.fromkeys([*history, *just_told]))
+        allowed = allowed & ~repertoire.mask(seen)
+        fresh_here = ~repertoire.mask(posted)
+        jokes: list[Told] = []
+        while len(jokes) < count and allowed.any():
+            fresh = allowed & fresh_here
+            choices = fresh if fresh.any() else allowed
+            pick = repertoire.recommender.choose(ratings, choices, self._app.rng, seen)
+            jokes.append(_worded(pick, repertoire, ratings, place))
+            allowed &= ~repertoire.mask([pick.joke])
+            seen.append(pick.joke)
+            just_told.append(pick.joke)
+        return jokes
+
+    def note_posted(self, channel: int | None, joke: str) -> None:
+        if channel in self._posted:  # otherwise it is read from the database when next needed
+            self._posted[channel].append(joke)
+
+    async def record(
+        self, member: str | None, jokes: Sequence[str], post: store.Post | None = None
+    ) -> None:
+        """Mark jokes as seen by a member, and a message as one that takes ratings."""
+        seen = jokes if member and not self._app.consent.opted_out(member) else ()
+        await store.record(self._app.db, self._app.clock(), member, seen, post)
+
+    async def explain(self, member: str, joke: str, place: Place) -> Told:
+        repertoire = await self._refit.repertoire()
+        if joke not in repertoire.jokes or not repertoire.fitted(joke):
+            raise Refusal("That joke is no longer in the catalogue.")
+        ratings = await self.ratings(member)
+        return _worded(repertoire.recommender.explain(ratings, joke), repertoire, ratings, place)
+
+    async def ratings(self, member: str) -> dict[str, float]:
+        return _rated(await store.history(self._app.db, member))
+
+    async def favourites(
+        self, member: str, place: Place, *, above: float = 0
+    ) -> list[tuple[Joke, float]]:
+        """A member's rated jokes that this place may show, best first."""
+        jokes = (await self._refit.repertoire()).jokes
+        rated = [
+            (jokes[id], score)
+            for id, score in (await self.ratings(member)).items()
+            if score > above and id in jokes and jokes[id].fits(place)
+        ]
+        return sorted(rated, key=lambda pair: -pair[1])
+
+    async def categories(self, place: Place) -> list[str]:
+        repertoire = await self._refit.repertoire()
+        return _offered(repertoire, repertoire.fitting(place))
+
+    def forget(self, member: str) -> None:
+        self._told[member].clear()
+
+    async def _last_posted(self, channel: int | None) -> deque[str]:
+        if channel and channel not in self._posted:
+            stored = await store.last_posted(self._app.db, channel, CHANNEL_MEMORY)
+            if channel not in self._posted:  # another request may have got there first
+                self._posted[channel].extend(stored)
+        return self._posted[channel]
+
+    @staticmethod
+    def _category(repertoire: Repertoire, name: str, allowed: np.ndarray) -> np.ndarray:
+        mask = repertoire.categories.get(name.strip().lower())
+        if mask is None or not (mask & allowed).any():
+            offered = ", ".join(_offered(repertoire, allowed)[:30])
+            raise Refusal(f"I have no jokes of that category here. Try one of: {offered}.")
+        return mask
+
+
+def call(joke: Joke) -> str:
+    """A few words to know a joke by."""
+    if joke.handle:
+        return f"the {joke.handle} one"
+    return f"“{' '.join(joke.text.split()[:6])[:60]}…”"
+
+
+def _rated(history: Mapping[str, float | None]) -> dict[str, float]:
+    return {joke: score for joke, score in history.items() if score is not None}
+
+
+def _offered(repertoire: Repertoire, allowed: np.ndarray) -> list[str]:
+    return [name for name, mask in repertoire.categories.items() if (mask & allowed).any()]
+
+
+def _worded(pick: Pick, repertoire: Repertoire, ratings: Mapping[str, float], place: Place) -> Told:
+    why = reason = _REASONS[pick.reason]
+    if pick.because:
+        other = repertoire.jokes.get(pick.because)
+        name = call(other) if other and other.fits(place) else "another joke"
+        why = f"because you gave {name} {signed(ratings[pick.because])}"
+        if pick.reason is Reason.CONTRAST:
+            why += ", and this is a different kind"
+    return Told(repertoire.jokes[pick.joke], pick.predicted, reason, why)

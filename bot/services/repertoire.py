@@ -1,0 +1,63 @@
+"""The catalogue and the recommender as one unchanging snapshot, which a refit replaces whole."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+
+from bot.content.joke.catalogue import Joke
+from bot.tiers import Place, Tier
+from models.joke.recommender import Recommender
+
+
+class Repertoire:
+    """Masks are boolean arrays in the order of `recommender.ids`."""
+
+    def __init__(self, jokes: dict[str, Joke], recommender: Recommender) -> None:
+        self.jokes, self.recommender = jokes, recommender
+        self._positions = {id: position for position, id in enumerate(recommender.ids)}
+        tellings = defaultdict(list)
+        for joke in jokes.values():
+            tellings[joke.twin or joke.id].append(joke)
+        # A joke's twins, itself among them. Only one is ever served: the preferred, if it has text.
+        self._twins = {joke.id: twins for twins in tellings.values() for joke in twins}
+        served = (
+            min(twins, key=lambda j: (not j.text, bool(j.twin))) for twins in tellings.values()
+        )
+        self._served = [joke for joke in served if joke.id in self._positions]
+        self._hosts = {joke.guild for joke in self._served}
+        self._stand_in = {
+            twin.id: self._positions[joke.id]
+            for joke in self._served
+            for twin in self._twins[joke.id]
+        }
+        self._fitting = lru_cache(maxsize=512)(self._find_fitting)
+        by_category = defaultdict(list)
+        for joke in self._served:
+            for category in joke.categories:
+                by_category[category].append(joke.id)
+        self.categories = {name: self.mask(ids) for name, ids in sorted(by_category.items())}
+
+    def fitted(self, joke: str) -> bool:
+        return joke in self._positions
+
+    def mask(self, jokes: Iterable[str]) -> np.ndarray:
+        """These jokes, each as the twin that is served."""
+        mask = np.zeros(len(self._positions), dtype=bool)
+        mask[[self._stand_in[joke] for joke in jokes if joke in self._stand_in]] = True
+        return mask
+
+    def fitting(self, place: Place) -> np.ndarray:
+        """The jokes that may be served in a place. Read-only: most places share one."""
+        guild = place.guild if place.guild in self._hosts else None
+        return self._fitting(place.tier, guild, frozenset(place.overrides.items()))
+
+    def _find_fitting(
+        self, tier: Tier, guild: int | None, overrides: frozenset[tuple[str, Tier]]
+    ) -> np.ndarray:
+        place = Place(tier, guild, overrides=dict(overrides))
+        barred = [id for id, own in overrides if not tier.admits(own)]  # bars its twins too
+        mask = self.mask(joke.id for joke in self._served if joke.fits(place)) & ~self.mask(barred)
+        mask.flags.writeable = False
+        return mask

@@ -1,0 +1,118 @@
+"""The connection to SQLite.
+
+Readers never wait for writers (WAL). Writes that arrive together share one transaction, so that
+they share the one slow step, the flush to disk, and none is acknowledged before that flush.
+"""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager, closing
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import Any, Self
+
+import aiosqlite
+
+Parameters = Sequence[Any] | Mapping[str, Any]
+Statement = tuple[str, Parameters]
+_Write = tuple[Sequence[Statement], asyncio.Future[None]]
+
+BUSY_SECONDS = 30  # how long to wait for a terminal command that is writing beside the bot
+_WRITER_SETUP = """
+    PRAGMA synchronous = FULL;
+    PRAGMA fullfsync = ON;
+    PRAGMA secure_delete = ON;
+    PRAGMA foreign_keys = ON;
+    PRAGMA temp_store = MEMORY;
+    PRAGMA journal_size_limit = 16000000;
+"""
+
+
+def connect(path: Path) -> closing[sqlite3.Connection]:
+    """A blocking connection, for work that runs away from the event loop."""
+    return closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None))
+
+
+class Database:
+    def __init__(self, reader: aiosqlite.Connection, writer: aiosqlite.Connection) -> None:
+        self._reader, self._writer = reader, writer
+        self._turn = asyncio.Lock()
+        self._waiting: list[_Write] = []
+        self._flushing: asyncio.Task[None] | None = None
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, path: Path) -> AsyncIterator[Self]:
+        async with (
+            aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None) as reader,
+            aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None) as writer,
+        ):
+            await writer.executescript(_WRITER_SETUP)
+            db = cls(reader, writer)
+            try:
+                yield db
+            finally:
+                if db._flushing:
+                    await asyncio.wait([db._flushing])
+
+    async def read(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        return list(await self._reader.execute_fetchall(sql, parameters))
+
+    def write(self, *statements: Statement) -> asyncio.Future[None]:
+        """Run statements, all or none, after those of earlier calls. Done means on disk."""
+        done = asyncio.get_running_loop().create_future()
+        self._waiting.append((statements, done))
+        if not self._flushing or self._flushing.done():
+            self._flushing = asyncio.create_task(self._flush())
+        return done
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[aiosqlite.Connection]:
+        """The writer, for a change that depends on what it reads. Other writes wait: be brief."""
+        async with self._turn:
+            try:
+                await self._writer.execute("BEGIN IMMEDIATE")
+                yield self._writer
+                await self._writer.commit()
+            except BaseException:
+                await self._writer.rollback()
+                raise
+
+    async def scrub(self) -> bool:
+        """Empty the WAL, where deleted rows linger. False if a long reader stood in the way."""
+        async with self._turn:
+            await self._writer.execute("PRAGMA busy_timeout = 500")
+            try:
+                (result,) = await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                await self._writer.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
+        return not result[0]
+
+    async def _flush(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            await self._commit(batch)
+
+    async def _commit(self, batch: list[_Write]) -> None:
+        failure = None
+        try:
+            async with self.transaction() as writer:
+                statements = (statement for write, _ in batch for statement in write)
+                for sql, run in groupby(statements, key=itemgetter(0)):
+                    await writer.executemany(sql, [parameters for _, parameters in run])
+        except Exception as error:
+            failure = error
+        # A full disk or a lock is everyone's failure. A bad statement is its sender's alone.
+        if failure and len(batch) > 1 and not isinstance(failure, sqlite3.OperationalError):
+            for write in batch:
+                await self._commit([write])
+            return
+        for _, done in batch:
+            if done.cancelled():
+                continue
+            if failure:
+                done.set_exception(failure)
+            else:
+                done.set_result(None)

@@ -1,0 +1,88 @@
+"""Jokes' texts, who has seen them, and where they were posted."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from bot.store.database import Database, Statement, connect
+from bot.tiers import Tier
+
+
+@dataclass(frozen=True)
+class StoredJoke:
+    id: str
+    text: str
+    fidelity: int = 0
+    tier: Tier | None = None
+    categories: Sequence[str] = ()
+    twin: str | None = None
+    guild: int | None = None
+    member: str | None = None
+
+
+class Post(NamedTuple):
+    message: int
+    channel: int
+    guild: int | None
+    joke: str
+
+
+def adding(joke: StoredJoke) -> Statement:
+    """Adds a joke, or replaces its text with a better copy."""
+    return (
+        """INSERT INTO jokes
+           VALUES (:id, :text, :fidelity, :tier, :categories, :twin, :guild, :member)
+           ON CONFLICT DO UPDATE SET text = excluded.text, fidelity = excluded.fidelity
+           WHERE excluded.fidelity > fidelity""",
+        vars(joke) | {"categories": json.dumps(joke.categories)},
+    )
+
+
+def all_jokes(database: Path) -> list[StoredJoke]:
+    with connect(database) as db:
+        return [
+            StoredJoke(id, text, fidelity, tier and Tier(tier), json.loads(categories), *rest)
+            for id, text, fidelity, tier, categories, *rest in db.execute(
+                "SELECT * FROM jokes ORDER BY rowid"
+            )
+        ]
+
+
+async def history(db: Database, member: str) -> dict[str, float | None]:
+    """Every joke that a member has seen, oldest first, with their rating if they gave one."""
+    # One row, because the reading thread has to win the GIL back for each.
+    ((rows,),) = await db.read(
+        """SELECT json_group_object(joke, score) FROM (
+               SELECT joke, score FROM seen LEFT JOIN ratings USING (member, joke)
+               WHERE member = ? ORDER BY seen.at)""",
+        (member,),
+    )
+    return dict(json.loads(rows))
+
+
+async def record(
+    db: Database, at: float, member: str | None, seen: Iterable[str], post: Post | None
+) -> None:
+    statements: list[Statement] = [
+        ("INSERT INTO seen VALUES (?, ?, ?) ON CONFLICT DO NOTHING", (member, joke, at))
+        for joke in seen
+    ]
+    if post:
+        sql = "INSERT INTO posts (message, channel, guild, joke, at) VALUES (?, ?, ?, ?, ?)"
+        statements.append((sql, (*post, at)))
+    await db.write(*statements)
+
+
+async def last_posted(db: Database, channel: int, count: int) -> list[str]:
+    """A channel's latest jokes, oldest first."""
+    rows = await db.read(
+        "SELECT joke FROM posts WHERE channel = ? ORDER BY message DESC LIMIT ?", (channel, count)
+    )
+    return [joke for (joke,) in reversed(rows)]
+
+
+async def posted_as(db: Database, message: int) -> str | None:
+    rows = await db.read("SELECT joke FROM posts WHERE message = ?", (message,))
+    return rows[0][0] if rows else None

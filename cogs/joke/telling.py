@@ -1,0 +1,125 @@
+"""Sending a joke, and the controls on it."""
+
+import discord
+from discord import ui
+
+from bot.app import App
+from bot.client import Interaction
+from bot.recent import Recent
+from bot.scale import HIGHEST, LOWEST, signed
+from bot.services.joke import Jokes
+from bot.services.rating import Ratings
+from bot.store.joke import Post
+from cogs.joke.embeds import joke_embed, seen_everything
+from cogs.kit.controls import Control, controls
+from cogs.kit.door import admit, visit
+from cogs.kit.text import plain
+from cogs.rating.faces import Faces
+
+PUBLIC_A_MINUTE = 3  # in one channel; further jokes go to their askers alone
+
+_WORDS = {10: "perfect", 5: "good", 0: "nothing", -5: "bad", -10: "awful"}
+SCORE_OPTIONS = [
+    discord.SelectOption(
+        label=f"{signed(score)}  {_WORDS.get(score, '')}".strip(), value=str(score)
+    )
+    for score in range(HIGHEST, LOWEST - 1, -1)
+]
+
+
+class _Floor(Recent[float]):
+    """Keeps jokes from flooding a channel."""
+
+    def __init__(self, app: App) -> None:
+        super().__init__(PUBLIC_A_MINUTE)
+        self._clock = app.clock
+
+    def take(self, channel: int | None) -> bool:
+        times, now = self[channel], self._clock()
+        if len(times) == PUBLIC_A_MINUTE and 0 <= now - times[0] < 60:
+            return False
+        times.append(now)
+        return True
+
+
+async def tell(interaction: Interaction, *, category: str | None, private: bool) -> None:
+    app, asker = interaction.client.app, admit(interaction, "joke")
+    jokes, place = app.service(Jokes), asker.place
+    told = await jokes.tell(asker.member, place, category=category)
+    if not told:
+        embed = seen_everything(await jokes.favourites(asker.member, place), bool(category))
+        await interaction.response.send_message(embed=embed, ephemeral=True)
+        return
+    joke = told[0].joke
+    in_dm = interaction.context.dm_channel
+    public = not (private or asker.private) and (in_dm or app.service(_Floor).take(place.channel))
+    reactable = public and (in_dm or interaction.client.get_guild(place.guild or 0) is not None)
+    if public:
+        jokes.note_posted(place.channel, joke.id)
+    sent = await interaction.response.send_message(
+        embed=joke_embed(joke, told[0].reason, app.service(Ratings).scale if reactable else None),
+        view=joke_controls(joke.id, category, private=private),
+        ephemeral=not public,
+    )
+    post = None
+    if public and sent.message_id and place.channel:
+        post = Post(sent.message_id, place.channel, place.guild, joke.id)
+    await jokes.record(asker.member, [joke.id], post)
+    if post and reactable:
+        permissions = None if in_dm else interaction.app_permissions
+        await app.service(Faces).add(interaction.client, post, permissions)
+
+
+def joke_controls(joke: str, category: str | None = None, *, private: bool = False) -> ui.View:
+    another = Another("private" if private else "public", (category or "").strip().lower())
+    return controls(Rate(joke), another, Why(joke))
+
+
+class Rate(Control[ui.Select[ui.View]], template=r"joke:rate:(?P<joke>.+)"):
+    def __init__(self, joke: str) -> None:
+        super().__init__(
+            ui.Select(
+                custom_id=f"joke:rate:{joke}", placeholder="Rate this joke", options=SCORE_OPTIONS
+            )
+        )
+        self.joke = joke
+
+    async def act(self, interaction: Interaction) -> None:
+        rater, score = visit(interaction), int(self.item.values[0])
+        ratings = interaction.client.app.service(Ratings)
+        await ratings.rate(rater.member, self.joke, score, rater.place.guild)
+        await interaction.response.send_message(
+            f"Saved: **{signed(score)}**. Your next joke will take it into account.", ephemeral=True
+        )
+
+
+class Another(
+    Control[ui.Button[ui.View]], template=r"joke:another:(?P<audience>\w+):(?P<category>.*)"
+):
+    def __init__(self, audience: str, category: str) -> None:
+        super().__init__(
+            ui.Button(
+                custom_id=f"joke:another:{audience}:{category}",
+                label="Another",
+                style=discord.ButtonStyle.primary,
+            )
+        )
+        self.private, self.category = audience == "private", category or None
+
+    async def act(self, interaction: Interaction) -> None:
+        await tell(interaction, category=self.category, private=self.private)
+
+
+class Why(Control[ui.Button[ui.View]], template=r"joke:why:(?P<joke>.+)"):
+    def __init__(self, joke: str) -> None:
+        super().__init__(ui.Button(custom_id=f"joke:why:{joke}", label="Why?"))
+        self.joke = joke
+
+    async def act(self, interaction: Interaction) -> None:
+        asker = visit(interaction)
+        jokes = interaction.client.app.service(Jokes)
+        told = await jokes.explain(asker.member, self.joke, asker.place)
+        guess = signed(round(told.predicted))
+        await interaction.response.send_message(
+            f"My guess for you is **{guess}**: {plain(told.why, 500)}.", ephemeral=True
+        )

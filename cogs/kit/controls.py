@@ -1,0 +1,54 @@
+"""Buttons and selects that keep all their state in their custom id, and so never expire."""
+
+import re
+from typing import Any, Self, TypeVar
+
+import discord
+from discord import ui
+
+from bot.client import Interaction
+from cogs.kit.failure import apologise
+
+ItemT = TypeVar("ItemT", bound=ui.Item[Any])
+
+
+class Control(ui.DynamicItem[ItemT], template="(?!)"):
+    """The template's named groups are passed to `__init__`, as strings. Implement `act`."""
+
+    @classmethod
+    async def from_custom_id(
+        cls, interaction: discord.Interaction, item: ui.Item[Any], match: re.Match[str], /
+    ) -> Self:
+        return cls(**match.groupdict())  # type: ignore[arg-type]
+
+    async def callback(self, interaction: discord.Interaction[Any]) -> None:
+        try:
+            await self.act(interaction)
+        except Exception as error:  # discord.py would only log it
+            await apologise(interaction, type(self).__name__, error)
+
+    async def act(self, interaction: Interaction) -> None:
+        raise NotImplementedError
+
+
+class Form(ui.Modal):
+    """A modal behind the error boundary. One left open is dropped after an hour."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__(title=title, timeout=3600)
+
+    async def on_error(self, interaction: discord.Interaction, error: Exception, /) -> None:  # type: ignore[override]
+        await apologise(interaction, type(self).__name__, error)
+
+
+def controls(*items: ui.Item[Any]) -> ui.View:
+    """A view of `Control`s and link buttons.
+
+    It is stopped so that discord.py does not track it: a tracked view that times out, as every
+    ephemeral one does, can unregister its templates for the whole bot.
+    """
+    view = ui.View(timeout=None)
+    for item in items:
+        view.add_item(item)
+    view.stop()
+    return view

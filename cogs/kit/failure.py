@@ -1,0 +1,55 @@
+"""The one error boundary: a short private reply for the member, a log line for the operator."""
+
+import logging
+
+import discord
+from discord import app_commands
+
+from bot.errors import Refusal, diagnose
+from cogs.kit.text import plain
+
+log = logging.getLogger("bot")
+
+
+def log_failure(doing: str, error: BaseException) -> None:
+    if isinstance(error, discord.HTTPException):
+        log.warning("%s failed: Discord answered %s (code %s)", doing, error.status, error.code)
+    elif cause := diagnose(error):
+        log.error("%s failed: %s", doing, cause)
+    else:
+        log.error("%s failed", doing, exc_info=error)
+
+
+async def apologise(interaction: discord.Interaction, doing: str, error: BaseException) -> None:
+    error = getattr(error, "original", error)
+    match error:
+        case Refusal():
+            reply = plain(str(error))
+        case app_commands.MissingPermissions():
+            reply = "That takes the Manage Server permission."
+        case app_commands.CheckFailure():
+            reply = "That cannot be used here."
+        case app_commands.TransformerError():
+            reply = "I could not make sense of one of those options."
+        case _:
+            log_failure(doing, error)
+            reply = ""
+    if reply:
+        log.info("%s was refused", doing)  # without the reason, which may quote the member
+    try:
+        await whisper(interaction, reply or "Something went wrong on my side. Please try again.")
+    except discord.HTTPException as second:
+        log_failure(f"Apologising for {doing}", second)
+
+
+async def whisper(interaction: discord.Interaction, text: str) -> None:
+    """Say something to the member alone, whatever has been sent so far."""
+    if not interaction.response.is_done():
+        await interaction.response.send_message(text, ephemeral=True)
+        return
+    if interaction.response.type is discord.InteractionResponseType.deferred_channel_message:
+        # The first follow-up would take over the "thinking" message, which may be public.
+        placeholder = await interaction.original_response()
+        if placeholder.flags.loading and not placeholder.flags.ephemeral:
+            await interaction.delete_original_response()
+    await interaction.followup.send(text, ephemeral=True)

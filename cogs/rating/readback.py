@@ -1,0 +1,91 @@
+"""Asks Discord, slowly, what reactions the recent jokes carry now."""
+
+import asyncio
+import logging
+
+import discord
+
+from bot.client import TightFive
+from bot.scale import spelling
+from bot.services.readback import ReadBack, Tally
+from bot.store.rating import RecentPost
+from cogs.kit.door import member_of
+from cogs.kit.failure import log_failure
+
+log = logging.getLogger(__name__)
+
+PAUSE = 0.2  # between requests
+PAGE = 100  # members that Discord lists in one answer
+ATTEMPTS = 3
+
+
+class Reader:
+    def __init__(self, bot: TightFive) -> None:
+        self._bot = bot
+        self._service = bot.app.service(ReadBack)
+        self._logins = 0
+        self._reading: dict[int, bool] = {}  # the message in hand, and whether it has changed
+
+    def stir(self, message: int) -> None:
+        if message in self._reading:
+            self._reading[message] = True
+
+    async def catch_up(self) -> None:
+        """A login during a read-back starts it again, since what it has read may have changed."""
+        self._logins += 1
+        if self._logins > 1:
+            return
+        try:
+            returned, logins = self._bot.app.clock(), 0
+            while logins != self._logins:
+                posts = await self._service.begin(returned)
+                await self._bot.wait_until_ready()
+                logins = self._logins
+                await self._read_all(posts, logins)
+                if logins == self._logins:
+                    await self._service.finish()
+        finally:
+            self._logins = 0
+
+    async def _read_all(self, posts: list[RecentPost], logins: int) -> None:
+        closed = set()  # 10,000 refusals in ten minutes get an address blocked
+        for post in posts:
+            if logins != self._logins:
+                return
+            try:
+                if post.channel not in closed:
+                    await self._read(post)
+            except discord.Forbidden:
+                closed.add(post.channel)
+            except discord.NotFound:
+                pass
+            except (discord.HTTPException, OSError) as error:
+                log_failure("Reading back reactions", error)
+        log.info("Read back the reactions on %d recent jokes", len(posts))
+
+    async def _read(self, post: RecentPost) -> None:
+        """A live event makes what was fetched stale, so the message is then read again."""
+        try:
+            for _ in range(ATTEMPTS):
+                self._reading[post.message] = False
+                changes = await self._service.differences(post, await self._tally(post))
+                if not self._reading[post.message]:
+                    await self._service.apply(changes)
+                    return
+        finally:
+            self._reading.clear()
+
+    async def _tally(self, post: RecentPost) -> Tally:
+        await asyncio.sleep(PAUSE)
+        message = await self._bot.get_partial_messageable(post.channel).fetch_message(post.message)
+        shown = {spelling(str(reaction.emoji)): reaction for reaction in message.reactions}
+
+        async def holders(emoji: str, burst: bool) -> list[str]:
+            reaction = shown[emoji]
+            await asyncio.sleep(PAUSE * (1 + reaction.count // PAGE))
+            kind = discord.ReactionType.burst if burst else discord.ReactionType.normal
+            return [member_of(user.id) async for user in reaction.users(type=kind) if not user.bot]
+
+        counts = {(emoji, False): r.normal_count - r.me for emoji, r in shown.items()}
+        counts |= {(emoji, True): r.burst_count for emoji, r in shown.items()}
+        return Tally(counts, {emoji for emoji, r in shown.items() if r.me}, holders)
