@@ -131,6 +131,16 @@ class WordIndex:
         idf = np.log(1 + (len(self) - holders + 0.5) / (holders + 0.5))
         return WordMatch(list(known.values()), unknown, idf, idf[:, None] * tf / (k1 + tf))
 
+    def table(self, terms: Sequence[str], weights: Mapping[str, float]) -> np.ndarray:
+        """Weighted counts, documents × `terms`, for models that want a plain bag of words."""
+        column_of = {term: column for column, term in enumerate(terms)}
+        columns = np.array([column_of.get(term, -1) for term in self.terms], int)[self._owners()]
+        documents, fields = np.divmod(self.slots, len(self.fields))
+        weight = np.array([weights.get(field, 0.0) for field in self.fields])
+        table = np.zeros((len(self), len(terms) + 1), dtype=np.float32)
+        np.add.at(table, (documents, columns), self.counts * weight[fields])
+        return table[:, :-1]
+
     @cached_property
     def _relative_lengths(self) -> np.ndarray:
         filled = np.maximum((self.lengths > 0).sum(axis=0), 1)

@@ -47,8 +47,12 @@ class VectorIndex:
         return unit(self._by_document(np.add, self.passages, empty=0))
 
     def cosines(self, query: np.ndarray) -> np.ndarray:
-        """Each document's best cosine with a unit vector; NaN for one with no passages."""
+        """Each document's best cosine with a unit vector, or each column; NaN if it has none."""
         return self._by_document(np.maximum, self.passages @ query.astype(np.float32), empty=np.nan)
+
+    def of(self, document: int) -> np.ndarray:
+        start = self.sizes[:document].sum()
+        return self.passages[start : start + self.sizes[document]]
 
     def _by_document(self, combine: np.ufunc, values: np.ndarray, empty: float) -> np.ndarray:
         filled = self.sizes > 0
