@@ -5,7 +5,8 @@ So it is never inverted: loadings W are fitted to it, minimising
 
     Σ over i ≠ j of pairs[i, j] (cov[i, j] - W[i]·W[j])²
 
-This is done once for all sources pooled, and again, starting from there, for each large one.
+This is done once for all sources pooled, and again, starting from there, for each crowd:
+a group of large sources that agree with each other and disagree with the rest.
 """
 
 from collections.abc import Sequence
@@ -14,19 +15,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.joke.inputs import Ratings
-from models.joke.pairs import Summary, summarise
+from models.joke.pairs import Summary, merge, summarise
 from models.joke.profile import FACTORS, GENEROSITY, NOISE, Profiles
 
 POOL_RIDGE = 1000.0
 CROWD_RIDGE = 10_000.0
-CROWD_RATERS = 1000  # a source this large is a crowd, with a view of its own
+CROWD_RATERS = 1000  # a smaller source only adds to the pool
+DISAGREEMENT = 0.6  # spread of two sources' differences in means, past which they are two crowds
 CROWD_DAMPING = 30  # ratings at which a crowd's own mean or variance counts for half
 LEAST_NOISE = 4.0
 
 
 @dataclass(frozen=True)
 class Crowd:
-    """How one large source differs from the pool."""
+    """How one crowd differs from the pool."""
 
     level: float  # added to every joke's mean
     shift: Profiles  # added to the core jokes' profiles
@@ -36,22 +38,28 @@ class Crowd:
 def learn_core(sources: Sequence[Ratings], core: np.ndarray) -> tuple[Profiles, list[Crowd]]:
     """The pooled profiles of the jokes that `core` marks, and each crowd's departure from them."""
     summaries = [summarise(ratings, core) for ratings in sources]
-    pooled = _pool(summaries)
-    usual = np.average([s.shares for s in summaries], axis=0, weights=[s.raters for s in summaries])
-    return pooled, [_crowd(s, pooled, usual) for s in summaries if s.raters >= CROWD_RATERS]
+    everyone = merge(summaries)
+    pooled = _profile(everyone)
+    groups = _agreeing([summary for summary in summaries if summary.raters >= CROWD_RATERS])
+    return pooled, [_crowd(g, pooled, everyone.shares) for g in groups] if len(groups) > 1 else []
 
 
-def _pool(sources: Sequence[Summary]) -> Profiles:
-    """Every source together, each with its own overall level."""
-    counts = np.array([source.pairs.diagonal() for source in sources])
-    own = np.array([source.means for source in sources])
-    levels = np.zeros((len(sources), 1))
-    for _ in range(20):
-        means = np.average(own - levels, axis=0, weights=counts)
-        levels = np.average(own - means, axis=1, weights=counts + 1e-9, keepdims=True)
+def _agreeing(sources: Sequence[Summary]) -> list[Summary]:
+    """The sources, with those merged that find the same jokes funny."""
+    groups: list[Summary] = []
+    for source in sources:
+        for i, group in enumerate(groups):
+            shared = np.minimum(source.counts, group.counts) + 1e-9
+            if np.cov(source.means - group.means, aweights=shared, ddof=0) < DISAGREEMENT**2:
+                groups[i] = merge([group, source])
+                break
+        else:
+            groups.append(source)
+    return groups
 
-    pairs = np.sum([source.pairs for source in sources], axis=0)
-    products = np.sum([source.products for source in sources], axis=0)
+
+def _profile(source: Summary) -> Profiles:
+    means, pairs, products = source.means, source.pairs, source.products
     prior = np.zeros((len(means), FACTORS))
     prior[:, 0] = GENEROSITY
     covariance = (products + 10 * GENEROSITY**2) / (pairs + 10)
@@ -60,12 +68,12 @@ def _pool(sources: Sequence[Summary]) -> Profiles:
     start = np.zeros_like(prior)
     start[:, : leading.shape[1]] = leading * np.copysign(1, leading[:, 0].sum())
     loadings = _factorise(products, pairs, start, prior, POOL_RIDGE, rounds=8)
-    variances = (products.diagonal() + 10 * (NOISE + GENEROSITY**2)) / (pairs.diagonal() + 10)
+    variances = (products.diagonal() + 10 * (NOISE + GENEROSITY**2)) / (source.counts + 10)
     return Profiles(means, loadings, _unexplained(variances, loadings))
 
 
 def _crowd(source: Summary, pooled: Profiles, usual_shares: np.ndarray) -> Crowd:
-    counts = source.pairs.diagonal()
+    counts = source.counts
     trust = counts / (counts + CROWD_DAMPING)
     level = np.average(source.means - pooled.means, weights=counts)
     loadings = _factorise(

@@ -37,7 +37,7 @@ def learn_from_members(
 
     # Short of a quorum, ratings can sink a joke but cannot lift it into the best tenth.
     new = counts < QUORUM
-    ceiling = expected[new, 0].clip(min=np.quantile(expected[:, 0], 0.9))
+    ceiling = expected[new, 0].clip(min=np.quantile(rows[:, 0], 0.9))
     rows[new, 0] = rows[new, 0].clip(max=ceiling)
     return rows
 

@@ -7,6 +7,7 @@ of the products of centred ratings x:
     cov[i, j] = mean over the raters of both (x[i] x[j] - b²) + mean over all raters (b²)
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,9 +24,13 @@ class Summary:
 
     raters: int
     means: np.ndarray
-    pairs: np.ndarray  # how many rated both; the diagonal counts each joke's ratings
+    pairs: np.ndarray  # how many rated both
     products: np.ndarray  # pairs times covariance
     shares: np.ndarray  # each joke's share of a typical rater's ratings
+
+    @property
+    def counts(self) -> np.ndarray:
+        return self.pairs.diagonal()
 
 
 def summarise(ratings: Ratings, core: np.ndarray) -> Summary:
@@ -55,6 +60,24 @@ def summarise(ratings: Ratings, core: np.ndarray) -> Summary:
     raters = int(np.count_nonzero(given))
     products = _gram(scores) - biases + pairs * bias_squared[given > 0].sum() / max(raters, 1)
     return Summary(raters, means, pairs, products, (1 / given.clip(1)) @ seen / max(raters, 1))
+
+
+def merge(sources: Sequence[Summary]) -> Summary:
+    """Several sources as one. A kinder source does not flatter the jokes that only it rated."""
+    counts = np.array([source.counts for source in sources]) + 1e-9
+    own = np.array([source.means for source in sources])
+    levels = np.zeros((len(sources), 1))
+    for _ in range(20):
+        means = np.average(own - levels, axis=0, weights=counts)
+        levels = np.average(own - means, axis=1, weights=counts, keepdims=True)
+    raters = [source.raters for source in sources]
+    return Summary(
+        sum(raters),
+        means,
+        np.sum([source.pairs for source in sources], axis=0),
+        np.sum([source.products for source in sources], axis=0),
+        np.average([source.shares for source in sources], axis=0, weights=raters),
+    )
 
 
 def _gram(matrix: np.ndarray) -> np.ndarray:

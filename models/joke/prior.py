@@ -21,7 +21,8 @@ POINTS_PER_GRADE = 1.2
 MEAN_WORTH = 20.0
 LOADING_WORTH = 100.0
 
-RIDGE = 2.0
+LABEL_RIDGE = 1.0
+TEXT_RIDGE = 4.0
 HALF_WEIGHT = 30  # ratings at which a joke counts for half in the regression
 PROVEN_FIELD = 50  # rated jokes needed before their best are held above every guess
 
@@ -38,6 +39,7 @@ class Prior:
     ) -> None:
         grades = np.array([joke.quality or AVERAGE_QUALITY for joke in jokes]) - AVERAGE_QUALITY
         self._features = np.column_stack([np.ones(len(jokes)), grades, texts])
+        self._ridge = np.diag([LABEL_RIDGE] * 2 + [TEXT_RIDGE] * texts.shape[1])
         self._default = np.zeros_like(measured)
         self._default[:, 0] = AVERAGE_MEAN + POINTS_PER_GRADE * grades
         self._default[:, 1] = GENEROSITY
@@ -51,7 +53,7 @@ class Prior:
         # Without the quorum, one member rating hundreds of jokes could lift a whole category.
         rated = counts >= QUORUM
         weighted = self._features.T * (rated * counts / (counts + HALF_WEIGHT))
-        normal = weighted @ self._features + RIDGE * np.eye(len(weighted))
+        normal = weighted @ self._features + self._ridge
         effects = np.linalg.solve(normal, weighted @ (rows - self._default))
         guess = self._default + self._features @ effects
         if rated.sum() >= PROVEN_FIELD:

@@ -8,13 +8,14 @@ Given their ratings r of the jokes O, the expected rating of joke i is
 which is a sum with one term for each rated joke. The largest term is the reason given.
 
 Jester's crowds, years apart, disagree about some jokes by two points. So m, L and noise are kept
-in several views, the first for everybody and one for each large source, and a member is read
+in several views, the first for everybody and one for each crowd, and a member is read
 through the view of the crowd most likely to have rated the jokes that they did.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
@@ -28,7 +29,7 @@ EXPLORE_SHARE = 0.1
 VARIETY = 1.0  # points that an unrated joke loses for reading just like the last one
 SMALLEST_REASON = 0.15  # points by which a rating must lift a joke to be cited
 
-_RECENCY = 0.7 ** np.arange(7, -1, -1, dtype=np.float32)
+_RECENCY = 0.7 ** np.arange(8, dtype=np.float32)
 
 
 class Reason(StrEnum):
@@ -93,7 +94,7 @@ class Recommender:
         self._favourite = ~self._new & (self.means[0] >= high)
         self._average = self.loadings.mean(axis=1)
         # Variety reorders jokes whose merit is a guess, and leaves measured ones best first.
-        self._variety = (VARIETY * np.sqrt(QUORUM / (QUORUM + counts))).astype(np.float32)
+        self._variety = (VARIETY * QUORUM / (QUORUM + counts)).astype(np.float32)
 
     def save(self, file: BinaryIO) -> None:
         np.savez(
@@ -124,12 +125,13 @@ class Recommender:
         rng: np.random.Generator,
         recent: Sequence[str] = (),
     ) -> Pick:
-        """The next joke among those allowed. `recent` is what was last served, newest last."""
+        """The next joke among those allowed. `recent` is what was served, newest last."""
         evidence = self._evidence(ratings)
         predicted = self._expect(evidence)
         merit = np.where(allowed, predicted, -np.inf)
-        if last := [self._index[j] for j in recent if j in self._index][-len(_RECENCY) :]:
-            echo = self.texts.dot(_RECENCY[-len(last) :].dot(self.texts.take(last, axis=0)))
+        latest = islice(reversed(recent), len(_RECENCY))
+        if last := [self._index[joke] for joke in latest if joke in self._index]:
+            echo = self.texts.dot(_RECENCY[: len(last)].dot(self.texts.take(last, axis=0)))
             merit -= self._variety * np.maximum(echo, 0)
         if len(ratings) >= EXPLORE_AFTER and rng.random() < EXPLORE_SHARE:
             new = np.flatnonzero(allowed & self._new)
