@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
 from bot.errors import Refusal
@@ -38,6 +38,11 @@ class Config(BaseModel):
     def scale(self) -> Scale:
         return Scale(self.faces, self.numbers, self.minus)
 
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _in_any_case(cls, level: object) -> str:
+        return str(level).lower()
+
     @model_validator(mode="after")
     def _emoji_make_a_scale(self) -> Self:
         _ = self.scale
@@ -50,7 +55,10 @@ def load_config(home: Home) -> Config:
     if home.config.stat().st_size > MAX_CONFIG_BYTES:
         raise Refusal(f"{home.config} is over {MAX_CONFIG_BYTES:,} bytes, too large for settings.")
     try:
-        return Config.model_validate(tomllib.loads(_read(home.config)))
+        settings = tomllib.loads(_read(home.config))
+        return Config.model_validate({key.lower(): value for key, value in settings.items()})
+    except RecursionError:
+        raise Refusal(f"{home.config} is nested too deeply to be settings.") from None
     except tomllib.TOMLDecodeError as error:
         raise Refusal(f"{home.config} is not valid TOML: {error}.") from None
     except ValidationError as error:
@@ -74,7 +82,7 @@ def _describe(problem: ErrorDetails) -> str:
     key = str(problem["loc"][0])
     if problem["type"] != "extra_forbidden":
         return f"bad value {problem['input']!r} for `{key}`. {problem['msg']}."
-    if "token" in key.lower():
+    if "token" in key:
         return f"`{key}` does not belong here. Run `tightfive setup` or set DISCORD_TOKEN."
-    close = difflib.get_close_matches(key.lower(), Config.model_fields, n=1)
+    close = difflib.get_close_matches(key, Config.model_fields, n=1)
     return f"there is no setting `{key}`." + (f" Did you mean `{close[0]}`?" if close else "")

@@ -1,15 +1,19 @@
 """The data folder, and the one way to write a file in it."""
 
 import os
+import shutil
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Self, cast
 
 import platformdirs
 
 from bot.errors import Refusal
+
+DRAFT = ".part-"  # begins the name of a folder in which something is being written
 
 
 class Home:
@@ -32,6 +36,13 @@ class Home:
         root.mkdir(mode=0o700, parents=True, exist_ok=True)
         return cls(root.resolve())
 
+    def sweep(self) -> None:
+        """Remove the drafts of processes that were killed while writing."""
+        for draft in list(self.root.rglob(f"{DRAFT}*")):
+            with suppress(FileNotFoundError):  # its writer is alive, and has just finished
+                if time.time() - draft.stat().st_mtime > 3600:
+                    shutil.rmtree(draft)
+
     @contextmanager
     def exclusively(self) -> Iterator[None]:
         """Held by a running bot and by a restore. The system lets go if the process dies."""
@@ -49,7 +60,7 @@ class Home:
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write a file, readable by its owner alone, that appears whole or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".part-") as folder:
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=DRAFT) as folder:
         draft = Path(folder, "draft")
         draft.touch(mode=0o600)
         with draft.open("wb") as file:

@@ -17,7 +17,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 # No test downloads anything unless it points `mirror` or `xkcd_url` at a server of its own.
-OFFLINE = {"download": False, "mirror": "http://127.0.0.1:9", "xkcd_url": "http://127.0.0.1:9"}
+OFFLINE = {
+    "download": False,
+    "backup_hours": 0,
+    "mirror": "http://127.0.0.1:9",
+    "xkcd_url": "http://127.0.0.1:9",
+}
 
 
 def configure(home, **values):

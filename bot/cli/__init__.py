@@ -44,7 +44,7 @@ def main(arguments: list[str] | None = None) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 0
     except typer.TyperException as error:
-        typer.echo(f"{error.format_message()} See `tightfive --help`.", err=True)
+        typer.echo(f"{error.format_message()} (see `tightfive --help`)", err=True)
         status = 2
     except Exception as error:
         if not (cause := diagnose(error)):

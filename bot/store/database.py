@@ -5,9 +5,11 @@ they share the one slow step, the flush to disk, and none is acknowledged before
 """
 
 import asyncio
+import math
 import sqlite3
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager, closing
+import time
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, closing, contextmanager
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -15,24 +17,44 @@ from typing import Any, Self
 
 import aiosqlite
 
+from bot.errors import DAMAGED, diagnose
+
 Parameters = Sequence[Any] | Mapping[str, Any]
 Statement = tuple[str, Parameters]
 _Write = tuple[Sequence[Statement], asyncio.Future[None]]
 
-BUSY_SECONDS = 30  # how long to wait for a terminal command that is writing beside the bot
-_WRITER_SETUP = """
+BUSY_SECONDS = 120  # how long to wait for a terminal command that is writing beside the bot
+_SETUP = """
     PRAGMA synchronous = FULL;
     PRAGMA fullfsync = ON;
     PRAGMA secure_delete = ON;
     PRAGMA foreign_keys = ON;
-    PRAGMA temp_store = MEMORY;
     PRAGMA journal_size_limit = 16000000;
 """
 
 
-def connect(path: Path) -> closing[sqlite3.Connection]:
+@contextmanager
+def connect(path: Path) -> Iterator[sqlite3.Connection]:
     """A blocking connection, for work that runs away from the event loop."""
-    return closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None))
+    with closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)) as db:
+        db.executescript(_SETUP)
+        yield db
+
+
+def damage(path: Path, seconds: float = math.inf) -> str | None:
+    """What SQLite finds wrong with a database, looking for no longer than `seconds`."""
+    deadline = time.monotonic() + seconds
+    try:
+        with connect(path) as db:
+            db.set_progress_handler(lambda: time.monotonic() > deadline, 1000)
+            (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_INTERRUPT:
+            return None
+        if diagnose(error) != DAMAGED:
+            raise
+        return str(error)
+    return None if verdict == "ok" else str(verdict)
 
 
 class Database:
@@ -49,7 +71,7 @@ class Database:
             aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None) as reader,
             aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None) as writer,
         ):
-            await writer.executescript(_WRITER_SETUP)
+            await writer.executescript(f"{_SETUP} PRAGMA temp_store = MEMORY;")
             db = cls(reader, writer)
             try:
                 yield db
@@ -80,7 +102,18 @@ class Database:
                 await self._writer.rollback()
                 raise
 
-    async def scrub(self) -> bool:
+    async def rebuild(self) -> None:
+        """Rewrite every page. `secure_delete` misses the copies of a row that page splits leave."""
+        async with self._turn:
+            await self._writer.execute(
+                "PRAGMA temp_store = FILE"
+            )  # the copy is as big as the whole
+            try:
+                await self._writer.execute("VACUUM")
+            finally:
+                await self._writer.execute("PRAGMA temp_store = MEMORY")
+
+    async def empty_wal(self) -> bool:
         """Empty the WAL, where deleted rows linger. False if a long reader stood in the way."""
         async with self._turn:
             await self._writer.execute("PRAGMA busy_timeout = 500")

@@ -1,11 +1,13 @@
 """Brings the database up to date. Its version is `PRAGMA user_version`."""
 
 import sqlite3
+import time
 from pathlib import Path
 
 import migrations
 from bot.errors import Refusal
 from bot.home import Home
+from bot.store.backup import dated, write_backup
 from bot.store.database import connect
 
 FOLDER = Path(migrations.__file__).parent
@@ -34,6 +36,8 @@ def migrate(home: Home) -> None:
         from filelock import FileLock  # slow to import, and seldom needed
 
         with FileLock(home.root / "migrate.lock"):
+            if version(db) and pending(db):
+                write_backup(home, dated(home, time.time(), "before-upgrade"), time.time())
             db.execute("PRAGMA journal_mode = WAL")
             for number, path in pending(db).items():
                 script = path.read_text(encoding="utf-8")

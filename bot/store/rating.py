@@ -55,18 +55,29 @@ def unreacting(message: int, reaction: Reaction) -> Statement:
     )
 
 
+def _keeping_votes(where: str) -> str:
+    return f"""
+        INSERT INTO picks
+        SELECT member, joke, guild, score, at FROM votes WHERE {where} ORDER BY at DESC, added DESC
+        ON CONFLICT DO UPDATE SET score = excluded.score, at = excluded.at, guild = excluded.guild
+        WHERE excluded.at > at"""
+
+
+def leaving(guild: int) -> list[Statement]:
+    """Cuts ratings loose from a server. They are their members' own, and outlast it."""
+    return [
+        (_keeping_votes("guild = ?"), (guild,)),
+        ("DELETE FROM reactions WHERE guild = ?", (guild,)),
+        ("UPDATE picks SET guild = NULL WHERE guild = ?", (guild,)),
+    ]
+
+
 def clearing(message: int, emoji: str | None) -> list[Statement]:
     """Drops a message's reactions, or one emoji's, and keeps what they said as picks."""
     where = {"message": message, "emoji": emoji}
     return [
         (
-            """INSERT INTO picks
-               SELECT member, joke, guild, score, at FROM votes
-               WHERE message = :message AND (:emoji IS NULL OR :emoji IN (emoji, minus))
-               ORDER BY at DESC, added DESC
-               ON CONFLICT DO UPDATE
-               SET score = excluded.score, at = excluded.at, guild = excluded.guild
-               WHERE excluded.at > at""",
+            _keeping_votes("message = :message AND (:emoji IS NULL OR :emoji IN (emoji, minus))"),
             where,
         ),
         (

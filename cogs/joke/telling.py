@@ -13,6 +13,7 @@ from bot.store.joke import Post
 from cogs.joke.embeds import joke_embed, seen_everything
 from cogs.kit.controls import Control, controls
 from cogs.kit.door import admit, visit
+from cogs.kit.failure import stalling, whisper
 from cogs.kit.text import plain
 from cogs.rating.faces import Faces
 
@@ -53,7 +54,7 @@ async def tell(interaction: Interaction, *, category: str | None, private: bool)
     joke = told[0].joke
     in_dm = interaction.context.dm_channel
     public = not (private or asker.private) and (in_dm or app.service(_Floor).take(place.channel))
-    reactable = public and (in_dm or interaction.client.get_guild(place.guild or 0) is not None)
+    reactable = public and bool(in_dm or place.guild)
     if public:
         jokes.note_posted(place.channel, joke.id)
     sent = await interaction.response.send_message(
@@ -62,10 +63,10 @@ async def tell(interaction: Interaction, *, category: str | None, private: bool)
         ephemeral=not public,
     )
     post = None
-    if public and sent.message_id and place.channel:
+    if reactable and sent.message_id and place.channel:
         post = Post(sent.message_id, place.channel, place.guild, joke.id)
     await jokes.record(asker.member, [joke.id], post)
-    if post and reactable:
+    if post:
         permissions = None if in_dm else interaction.app_permissions
         await app.service(Faces).add(interaction.client, post, permissions)
 
@@ -87,10 +88,9 @@ class Rate(Control[ui.Select[ui.View]], template=r"joke:rate:(?P<joke>.+)"):
     async def act(self, interaction: Interaction) -> None:
         rater, score = visit(interaction), int(self.item.values[0])
         ratings = interaction.client.app.service(Ratings)
-        await ratings.rate(rater.member, self.joke, score, rater.place.guild)
-        await interaction.response.send_message(
-            f"Saved: **{signed(score)}**. Your next joke will take it into account.", ephemeral=True
-        )
+        async with stalling(interaction):
+            await ratings.rate(rater.member, self.joke, score, rater.place.guild)
+        await whisper(interaction, f"Saved: **{signed(score)}**. Your next joke will reflect it.")
 
 
 class Another(

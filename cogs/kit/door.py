@@ -44,9 +44,10 @@ def place_of(app: App, guild: int | None, channel: object) -> Place:
 def visit(interaction: Interaction) -> Visit:
     """For autocomplete, paging and the like, which no setting holds back."""
     app, guild = interaction.client.app, interaction.guild_id
-    # Installed by a member alone, the bot is a guest here, whatever was once set.
-    channel = interaction.channel if interaction.client.get_guild(guild or 0) else None
-    place = place_of(app, guild, channel or discord.Object(interaction.channel_id or 0))
+    if guild and interaction.client.get_guild(guild):
+        place = place_of(app, guild, interaction.channel)
+    else:  # a DM, or a server where only the member has installed the bot: nothing is kept of it
+        place = Place(channel=interaction.channel_id)
     return Visit(member_of(interaction.user.id), place, app.service(Settings).of(guild).private)
 
 

@@ -1,6 +1,9 @@
 """The one error boundary: a short private reply for the member, a log line for the operator."""
 
+import asyncio
 import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 import discord
 from discord import app_commands
@@ -9,6 +12,8 @@ from bot.errors import Refusal, diagnose
 from cogs.kit.text import plain
 
 log = logging.getLogger("bot")
+
+PATIENCE = 1.5  # seconds, of the three that Discord allows
 
 
 def log_failure(doing: str, error: BaseException) -> None:
@@ -40,6 +45,24 @@ async def apologise(interaction: discord.Interaction, doing: str, error: BaseExc
         await whisper(interaction, reply or "Something went wrong on my side. Please try again.")
     except discord.HTTPException as second:
         log_failure(f"Apologising for {doing}", second)
+
+
+@asynccontextmanager
+async def stalling(interaction: discord.Interaction) -> AsyncIterator[None]:
+    """Around work that is nearly always quick: if it is not, defer in time. Then `whisper`."""
+    deferring: list[asyncio.Task[object]] = []
+
+    def defer() -> None:
+        deferral = interaction.response.defer(ephemeral=True, thinking=True)
+        deferring.append(asyncio.create_task(deferral))
+
+    timer = asyncio.get_running_loop().call_later(PATIENCE, defer)
+    try:
+        yield
+    finally:
+        timer.cancel()
+        for task in deferring:
+            await task
 
 
 async def whisper(interaction: discord.Interaction, text: str) -> None:

@@ -1,0 +1,37 @@
+"""`export` and `forget`."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from bot.cli.frame import DEFAULT_USER, Json, User, emit, profile, with_app
+
+commands = typer.Typer()
+
+DiscordId = Annotated[
+    int | None, typer.Option(metavar="ID", min=1, help="A Discord member instead of a profile.")
+]
+
+
+@commands.command()
+def export(user: User = DEFAULT_USER, discord_id: DiscordId = None, as_json: Json = False) -> None:
+    """Print all that is stored about someone."""
+    from bot.services.privacy import Privacy
+
+    data = with_app(lambda app: app.service(Privacy).export(_member(user, discord_id)))
+    emit(as_json, data, json.dumps(data, indent=2))
+
+
+@commands.command()
+def forget(user: User = DEFAULT_USER, discord_id: DiscordId = None, as_json: Json = False) -> None:
+    """Delete all that is stored about someone."""
+    from bot.services.privacy import Privacy
+
+    member = _member(user, discord_id)
+    with_app(lambda app: app.service(Privacy).forget(member))
+    emit(as_json, {"forgotten": member}, f"Nothing is stored about {discord_id or user} now.")
+
+
+def _member(user: str, discord_id: int | None) -> str:
+    return str(discord_id) if discord_id else profile(user)

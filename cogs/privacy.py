@@ -1,0 +1,105 @@
+"""/privacy, and the clock on servers that have removed the bot."""
+
+import io
+import json
+
+import discord
+from discord import app_commands, ui
+
+from bot.client import Interaction, TightFive
+from bot.services.privacy import GRACE_DAYS, Privacy
+from cogs.kit.cog import Cog
+from cogs.kit.controls import Control, controls
+from cogs.kit.door import visit
+from cogs.kit.text import COLOUR
+
+STORED = f"""\
+Under your Discord id I keep:
+- your joke ratings and rating reactions, and which jokes you have seen
+- your headline votes, headlines starring you, and specials you marked as seen
+- jokes you submitted and reports you made
+
+I use them to pick for you, and in totals that name nobody. I keep no messages and no searches.
+A server's own data goes {GRACE_DAYS} days after I am removed from it."""
+WARNING = """\
+This deletes everything above, in every server, and cannot be undone. Your ratings leave the \
+recommender at its next refit, and the operator's backups age out in 30 days.
+I keep one thing: a keyed hash of your id, so that no old reaction or backup brings you back."""
+
+_GREY, _RED = discord.ButtonStyle.secondary, discord.ButtonStyle.danger
+_BUTTONS = {
+    "export": ("Export my data", discord.ButtonStyle.primary),
+    "ask_delete": ("Delete my data", _GREY),
+    "ask_opt_out": ("Opt out", _GREY),
+    "opt_in": ("Opt back in", discord.ButtonStyle.success),
+    "delete": ("Yes, delete it all", _RED),
+    "opt_out": ("Yes, delete it all and opt out", _RED),
+    "cancel": ("Cancel", _GREY),
+}
+
+
+class PrivacyCog(Cog):
+    async def cog_load(self) -> None:
+        self.every(60, self.app.service(Privacy).keep_up)
+        self.every(6 * 3600, self.review_guilds)
+
+    @app_commands.command()
+    async def privacy(self, interaction: Interaction) -> None:
+        """See, export or delete what is stored about you, or opt out"""
+        embed, view = _panel(interaction)
+        await interaction.response.send_message(embed=embed, view=view, ephemeral=True)
+
+    @Cog.listener("on_guild_join")
+    @Cog.listener("on_guild_remove")
+    async def review_guilds(self, _: discord.Guild | None = None) -> None:
+        await self.bot.wait_until_ready()  # until then the list of servers is incomplete
+        await self.app.service(Privacy).review_guilds([guild.id for guild in self.bot.guilds])
+
+
+class Choice(Control[ui.Button[ui.View]], template=r"privacy:(?P<action>\w+)"):
+    """Always acts on whoever presses it."""
+
+    def __init__(self, action: str) -> None:
+        label, style = _BUTTONS[action]
+        super().__init__(ui.Button(custom_id=f"privacy:{action}", label=label, style=style))
+        self.action = action
+
+    async def act(self, interaction: Interaction) -> None:
+        privacy, member = interaction.client.app.service(Privacy), visit(interaction).member
+        await interaction.response.defer()
+        news = None
+        match self.action:
+            case "export":
+                data = json.dumps(await privacy.export(member), ensure_ascii=False, indent=1)
+                file = discord.File(io.BytesIO(data.encode()), "tightfive.json")
+                await interaction.followup.send("All that I hold.", file=file, ephemeral=True)
+                return
+            case "ask_delete" | "ask_opt_out":
+                embed = _embed(STORED).add_field(name="Are you sure?", value=WARNING)
+                view = controls(Choice(self.action.removeprefix("ask_")), Choice("cancel"))
+                await interaction.edit_original_response(content=None, embed=embed, view=view)
+                return
+            case "delete" | "opt_out":
+                await privacy.forget(member, opt_out=self.action == "opt_out")
+                news = "Deleted."
+            case "opt_in":
+                await privacy.opt_in(member)
+                news = "Welcome back."
+        embed, view = _panel(interaction)
+        await interaction.edit_original_response(content=news, embed=embed, view=view)
+
+
+def _embed(text: str) -> discord.Embed:
+    return discord.Embed(title="Your privacy", description=text, colour=COLOUR)
+
+
+def _panel(interaction: Interaction) -> tuple[discord.Embed, ui.View]:
+    if interaction.client.app.consent.opted_out(visit(interaction).member):
+        text = "You have opted out. I still tell you jokes, but I keep nothing and cannot learn."
+        return _embed(text), controls(Choice("opt_in"))
+    return _embed(STORED), controls(*map(Choice, ("export", "ask_delete", "ask_opt_out")))
+
+
+async def setup(bot: TightFive) -> None:
+    bot.add_dynamic_items(Choice)
+    await bot.add_cog(PrivacyCog(bot))

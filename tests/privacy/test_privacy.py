@@ -1,0 +1,130 @@
+import asyncio
+import json
+import random
+
+from bot.scale import FACES
+from bot.services.joke import Jokes
+from bot.services.privacy import Privacy
+from bot.services.refit import Refit
+from bot.services.settings import Settings
+from bot.store.rating import picking
+from bot.tiers import Tier
+from tests.club import joke_in, text_of
+
+# A column that could hold a person's id under another name would escape export and deletion.
+PERSONAL = ("user", "author", "reporter", "voter", "owner", "manager", "member_", "_member", "_by")
+
+
+def on_disk(home, text):
+    return any(
+        text.encode() in path.read_bytes() for path in home.root.rglob("*") if path.is_file()
+    )
+
+
+async def press(member, channel, *labels):
+    panel = (await member.slash(channel, "privacy")).response
+    for label in labels:
+        result = await member.click(panel, label=label)
+    return result
+
+
+async def test_every_member_id_is_in_a_column_called_member(app):
+    columns = await app.db.read(
+        """SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c
+           WHERE t.type = 'table'"""
+    )
+    assert [column for column in columns if any(word in column[1] for word in PERSONAL)] == []
+    exported = await app.service(Privacy).export("1")
+    assert {table for table, name in columns if name == "member"} <= exported.keys()
+
+
+async def test_export_is_a_private_file_of_ones_own_data(club):
+    post = (await club.ann.slash(club.general, "joke")).response
+    await club.ann.react(post, FACES[3])
+    await club.bob.select(post, ["-2"])
+    sent = (await press(club.ann, club.general, "Export my data")).followups[0]
+    data = await sent.attachments[0].read()
+    assert sent.ephemeral
+    assert [(r["joke"], r["rating"]) for r in json.loads(data)["ratings"]] == [(joke_in(post), 5)]
+    assert str(club.bob.id).encode() not in data
+
+
+async def test_deletion_takes_a_confirmation_and_old_reactions_do_not_undo_it(club):
+    ann, jokes = str(club.ann.id), club.app.service(Jokes)
+    post = (await club.ann.slash(club.general, "joke")).response
+    await club.ann.react(post, FACES[4])
+    await club.bob.react(post, FACES[4])
+    await press(club.ann, club.general, "Delete my data", "Cancel")
+    assert await jokes.ratings(ann)
+    await press(club.ann, club.general, "Delete my data", "Yes, delete it all")
+    await club.restart()
+    assert await club.app.db.read("SELECT member FROM ratings") == [(str(club.bob.id),)]
+    assert not on_disk(club.home, ann)
+
+
+async def test_an_opted_out_member_gets_jokes_and_leaves_no_trace(club):
+    await press(club.ann, club.general, "Opt out", "Yes, delete it all and opt out")
+    await club.restart()
+    first = (await club.ann.slash(club.general, "joke", private=True)).response
+    post = (await club.ann.slash(club.general, "joke")).response
+    await club.ann.react(post, FACES[4])
+    assert joke_in(first) != joke_in(post)
+    assert "opted out" in text_of((await club.ann.select(post, ["3"])).response)
+    assert not on_disk(club.home, str(club.ann.id))
+    await press(club.ann, club.general, "Opt back in")
+    await club.ann.select(post, ["3"])
+    assert await club.app.db.read("SELECT score FROM ratings") == [(3,)]
+
+
+async def test_no_copy_lingers_in_a_page_that_was_split(app):
+    rng = random.Random(0)
+    members = [str(rng.randrange(10**17, 10**18)) for _ in range(400)]
+    await app.db.write(
+        *(picking(rng.choice(members), f"jester:{n % 150}", 1, 3, n) for n in range(10_000))
+    )
+    privacy = app.service(Privacy)
+    await asyncio.gather(*map(privacy.forget, members[:200]))
+    await Privacy(app).keep_up()  # as after a restart, which must finish what had to wait
+    stored = b"".join(path.read_bytes() for path in app.home.root.glob("tightfive.db*"))
+    assert [member for member in members[:200] if member.encode() in stored] == []
+    assert members[200].encode() in stored
+
+
+async def test_deleted_ratings_leave_the_model_at_the_next_refit(app):
+    refit = app.service(Refit)
+
+    async def predictions():
+        await refit.refresh(ratings=True)
+        return (await refit.repertoire()).recommender.predict({}).tolist()
+
+    before = await predictions()
+    await app.db.write(*(picking("7", f"starter:{n}", None, n % 21 - 10, 1) for n in range(1, 60)))
+    assert await predictions() != before
+    await app.service(Privacy).forget("7")
+    assert await predictions() == before
+
+
+async def test_a_servers_data_goes_30_days_after_the_bot_does_but_ratings_stay(club):
+    post = (await club.ann.slash(club.general, "joke")).response
+    await club.ann.react(post, FACES[0])
+    await club.set(tier=Tier.EDGY)
+    app, privacy, start = club.app, club.app.service(Privacy), club.now()
+    for days, present in [(0, []), (29, [club.guild.id]), (31, []), (60, [])]:
+        app.clock = lambda days=days: start + days * 86400
+        await privacy.review_guilds(present)
+        assert app.service(Settings).of(club.guild.id).tier is Tier.EDGY
+    app.clock = lambda: start + 61.1 * 86400
+    await privacy.review_guilds([])
+    assert app.service(Settings).of(club.guild.id).tier is Tier.CLEAN
+    assert await app.db.read("SELECT * FROM posts") == []
+    assert await app.db.read("SELECT guild, score FROM ratings") == [(None, -10)]
+
+
+def test_export_and_forget_in_the_terminal(tightfive):
+    tightfive("rate", "jester:32", "-10", "--user", "sam")
+    tightfive("rate", "jester:133", "2.5")
+    (data,) = tightfive("export", "--user", "sam", "--json").records
+    assert [(r["joke"], r["rating"]) for r in data["ratings"]] == [("jester:32", -10)]
+    assert tightfive("forget", "--user", "sam").status == 0
+    assert tightfive("export", "--user", "sam", "--json").records[0]["ratings"] == []
+    assert tightfive("export", "--json").records[0]["ratings"][0]["rating"] == 2.5
