@@ -15,7 +15,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-ALIKE = 0.8
+ALIKE = 0.75
 
 _LABEL = re.compile(r"(?<!\S)(?:q|a|question|answer)[:.](?!\S)")
 _UNSPOKEN = re.compile(r"['‘’`\u0300-\u036f\u00ad\u200b-\u200d\ufe0f]")

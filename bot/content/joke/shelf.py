@@ -1,0 +1,154 @@
+"""Files a survey among the histories, so that no rating counts twice.
+
+- Each of Jester's data sets has one file, which holds the fullest copy seen. Dataset 3 covers
+  Dataset 2's years, and replaces it.
+- An operator's file that repeats an earlier one's names and ratings is a later export of it, and
+  is merged into it.
+- A rater whose every rating is another history's rater's too is that person, and is kept once.
+"""
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+
+from bot.content.joke.history import History, history_files, history_path
+from bot.content.joke.ratings import Survey, latest
+from bot.home import Home, replacing
+from models.joke.inputs import Ratings
+
+TELLING = 5  # ratings; two people can agree exactly on fewer
+
+_MATRICES = {  # by their rows and the most columns that they have
+    24_983: ("jester-1-1", 101),
+    23_500: ("jester-1-2", 101),
+    24_938: ("jester-1-3", 101),
+    54_905: ("jester-3", 151),
+    7_699: ("jester-4", 159),
+}
+# The fingerprints of its first three raters.
+_DATASET_2_RATERS = (0x96528C15C209611D, 0xD00E594C0F56BF4E, 0x62BDEAC417553391)
+
+
+def jester_source(survey: Survey) -> str | None:
+    if survey.shape:
+        source, width = _MATRICES.get(survey.shape[0], (None, 0))
+        return source if survey.shape[1] <= width else None
+    only_jester = all(id.startswith("jester:") for id in survey.history.ids)
+    opens_so = np.isin(np.array(_DATASET_2_RATERS, np.uint64), fingerprints(survey.history)).any()
+    return "jester-2" if only_jester and opens_so else None
+
+
+def shelve_jester(home: Home, source: str, history: History) -> int:
+    """How many ratings were new."""
+    path, second, third = (history_path(home, name) for name in (source, "jester-2", "jester-3"))
+    if path == second and third.exists():
+        return 0
+    added = max(0, len(history.ratings.scores) - _size(path))
+    if added:
+        history.save(path)
+    # Also when nothing was new, in case the last import was killed just here.
+    if third.exists():
+        second.unlink(missing_ok=True)
+    for own in _own_files(home):
+        held = History.load(own)
+        rest = _without(held, fingerprints(history))
+        if len(rest.ratings.scores) < len(held.ratings.scores):
+            _save_own(own, rest, _raters(own))
+    return added
+
+
+def shelve_own(home: Home, survey: Survey) -> int:
+    """How many ratings were new or changed."""
+    history, raters = survey.history, _hashes(survey.raters)
+    digest = hashlib.blake2b(np.unique(fingerprints(history)).tobytes(), digest_size=6)
+    path = _earlier_export(home, history, raters) or history_path(home, f"own-{digest.hexdigest()}")
+    before = np.empty(0, np.uint64)
+    if path.exists():
+        held, named = History.load(path), _raters(path)
+        before = _keys(held, named)
+        if not (len(raters) and np.isin(_keys(history, raters), before).any()):
+            return 0  # the same ratings, under other names or none
+        history, raters = _merged(held, named, history, raters)
+    for other in set(history_files(home)) - {path}:
+        history = _without(history, fingerprints(History.load(other)))
+    added = int(np.isin(_keys(history, raters), before, invert=True).sum())
+    if added:
+        _save_own(path, history, raters)
+    return added
+
+
+def fingerprints(history: History) -> np.ndarray:
+    """For each rater, a hash of all their ratings in any order."""
+    sums = np.zeros(history.ratings.users.max(initial=-1) + 1, np.uint64)
+    np.add.at(sums, history.ratings.users, _rating_hashes(history))
+    return sums
+
+
+def _without(history: History, others: np.ndarray) -> History:
+    users = history.ratings.users
+    keep = ~(np.isin(fingerprints(history), others) & (np.bincount(users) >= TELLING))[users]
+    return History(history.ids, Ratings(*(a[keep] for a in vars(history.ratings).values())))
+
+
+def _earlier_export(home: Home, history: History, raters: np.ndarray) -> Path | None:
+    keys = _keys(history, raters)
+    for path in _own_files(home) if len(raters) else ():
+        held = _keys(History.load(path), _raters(path))
+        if np.isin(keys, held).sum() >= max(1, min(len(keys), len(held)) / 2):
+            return path
+    return None
+
+
+def _merged(
+    old: History, old_raters: np.ndarray, new: History, new_raters: np.ndarray
+) -> tuple[History, np.ndarray]:
+    raters, user = np.unique([*old_raters, *new_raters], return_inverse=True)
+    ids, joke = np.unique([*old.ids, *new.ids], return_inverse=True)
+    a, b = old.ratings, new.ratings
+    both = Ratings(
+        user[np.concatenate([a.users, b.users + len(old_raters)])].astype(np.int32),
+        joke[np.concatenate([a.jokes, b.jokes + len(old.ids)])].astype(np.int32),
+        np.concatenate([a.scores, b.scores]),
+    )
+    return History(ids.tolist(), latest(both)), raters
+
+
+def _keys(history: History, raters: np.ndarray) -> np.ndarray:
+    """For each rating, a hash of the joke, the score and, if known, the rater's name."""
+    hashes = _rating_hashes(history)
+    return hashes ^ raters[history.ratings.users] if len(raters) else hashes
+
+
+def _rating_hashes(history: History) -> np.ndarray:
+    thousandths = np.rint((history.ratings.scores + 10) * 1000).astype(np.uint64)
+    mixed = (_hashes(history.ids)[history.ratings.jokes] + thousandths) * 0xBF58476D1CE4E5B9
+    return (mixed ^ mixed >> 31) * 0x94D049BB133111EB  # splitmix64's constants
+
+
+def _hashes(names: list[str]) -> np.ndarray:
+    digests = (hashlib.blake2b(name.encode(), digest_size=8).digest() for name in names)
+    return np.frombuffer(b"".join(digests), "<u8")
+
+
+def _size(path: Path) -> int:
+    return len(History.load(path).ratings.scores) if path.exists() else 0
+
+
+def _own_files(home: Home) -> list[Path]:
+    return [path for path in history_files(home) if path.stem.startswith("own-")]
+
+
+def _raters(path: Path) -> np.ndarray:
+    with np.load(path) as saved:
+        return saved.get("raters", _hashes([]))
+
+
+def _save_own(path: Path, history: History, raters: np.ndarray) -> None:
+    """A history with its raters' names, hashed, in the same file."""
+    if not len(history.ratings.scores):
+        path.unlink()
+        return
+    with replacing(path) as file:
+        ids = np.array(history.ids, dtype=str)
+        np.savez(file, ids=ids, raters=raters, **vars(history.ratings))

@@ -1,0 +1,159 @@
+"""Reads jokes out of Jester's HTML, a table, or plain text."""
+
+import html
+import re
+from collections.abc import Iterator
+from itertools import islice
+from statistics import median
+from typing import NamedTuple
+
+import ftfy
+
+from bot.content.columns import RAGGED, Columns, Problems, find_header, peek, quoted
+from bot.content.files import File
+from bot.content.table import Row, as_text, is_json, lines_of, read_tables
+from bot.errors import Refusal
+from bot.tiers import Tier
+
+MAX_JOKES = 50_000  # in one file
+MAX_TEXT = 2000  # what Discord shows of a message
+
+SYNONYMS = {
+    "text": ("joketext", "text", "joke", "jokes", "oneliner", "content", "headline", "headlines"),
+    "setup": ("setup", "question", "q", "title"),
+    "punchline": ("punchline", "delivery", "answer", "a", "body"),
+    "id": ("id", "jokeid", "number", "no", "key"),
+    "categories": ("categories", "category", "tags", "tag", "topic", "genre", "type"),
+    "tier": ("tier",),
+}
+
+# Of two copies of a text the higher is kept. Only Jester's list has every line break.
+PLAIN, PAGE, LIST = 1, 2, 3
+
+_LISTED = re.compile(r"^\d+:\s*<p>((?:(?!<p>).){1,20000}?)</p>", re.DOTALL | re.MULTILINE)
+_PAGE_START, _PAGE_END = "<!--begin of joke", "<!--end of joke"
+_BREAK = re.compile(r"</?(?:br|p|ul|tr|table)\b[^<>]*>", re.IGNORECASE)
+_TAG = re.compile(r"<[^<>]*>")
+_DIVIDER = re.compile(r"\s*(?:%+|[-=*_~]{3,})\s*")
+_LONGEST_VERSE = 8  # lines; longer paragraphs are lists of jokes
+
+
+class Entry(NamedTuple):
+    where: str
+    text: str
+    id: str = ""
+    categories: str = ""
+    tier: str = ""
+    fidelity: int = PLAIN
+
+
+def tidy(text: str) -> str:
+    """Mends mojibake and entities, and leaves single spaces and at most one empty line."""
+    mended = ftfy.fix_text(text.replace("_x000D_", ""), uncurl_quotes=False)
+    lines = (" ".join(line.split()) for line in mended.splitlines())
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def jester_texts(file: File) -> list[Entry]:
+    """The jokes in `jester_items.dat` or in one of Dataset 1's pages; none in any other file."""
+    if file.is_workbook:
+        return []
+    if _PAGE_START in file.text:
+        markup = file.text.partition(_PAGE_START)[2].partition(">")[2].partition(_PAGE_END)[0]
+        return [Entry("the page", _from_html(markup[:20_000]), fidelity=PAGE)]
+    found = enumerate(islice(_LISTED.finditer(file.text), MAX_JOKES), start=1)
+    return [Entry(f"entry {n}", _from_html(match[1]), fidelity=LIST) for n, match in found]
+
+
+def read_jokes(file: File) -> tuple[list[Entry], Problems]:
+    problems = Problems()
+    entries = list(islice(_entries(file, problems), MAX_JOKES + 1))
+    if len(entries) > MAX_JOKES:
+        raise Refusal(f"{file.name} holds over {MAX_JOKES:,} entries. Split it.")
+    jokes = []
+    for entry in entries:
+        text = tidy(entry.text[: 10 * MAX_TEXT])
+        if not text:
+            problems.reject(entry.where, "has no text")
+        elif len(text) > MAX_TEXT or len(entry.text) > 10 * MAX_TEXT:
+            problems.reject(entry.where, f"is over {MAX_TEXT:,} characters long")
+        elif entry.tier not in ("", *Tier):
+            problems.reject(entry.where, f"{quoted(entry.tier)} is not a tier: {', '.join(Tier)}")
+        else:
+            jokes.append(entry._replace(text=text))
+    return jokes, problems
+
+
+def _from_html(markup: str) -> str:
+    lines = _BREAK.sub("\n", " ".join(markup.split()))
+    return tidy(html.unescape(_TAG.sub("", lines)).replace("''", "'"))  # doubled by SQL
+
+
+def _entries(file: File, problems: Problems) -> Iterator[Entry]:
+    delimited = not (file.is_workbook or is_json(file))
+    headless, found = None, False
+    for table in read_tables(file):
+        head, rows = peek(table)
+        skip, columns = find_header(head, SYNONYMS)
+        names = columns.positions.keys()
+        if ("text" in names or "punchline" in names) and not (delimited and columns.width == 1):
+            found = True
+            yield from _from_columns(columns, islice(rows, skip, None), problems)
+        elif headless is None:
+            # Above a lone heading there is room for a title, but not for a run of jokes.
+            titled = "text" in names and skip <= 4
+            headless = head, rows, head[skip - 1].number if titled else -1
+    if found or headless is None:
+        return
+    head, rows, header = headless
+    if delimited and file.suffix not in (".csv", ".tsv"):
+        yield from _from_prose(lines_of(file), max(header, 0), problems)
+        return
+    widths = {sum(bool(as_text(cell)) for cell in row.cells) for row in head}
+    if (
+        header < 0
+        and max(widths, default=0) > 1
+        and (len(widths) == 1 < len(head) or not delimited)
+    ):
+        raise Refusal(
+            f"{file.name} has several columns, and none is headed `text`, or `setup` and"
+            " `punchline`. Add a header row, or save one joke a line as .txt."
+        )
+    lines = lines_of(file) if delimited else []
+    for row in rows:
+        if row.number > header:
+            filled = [text for cell in row.cells if (text := as_text(cell))]
+            whole = len(filled) > 1 and delimited  # its separators are its own punctuation
+            yield Entry(row.where, lines[row.number - 1] if whole else " ".join(filled))
+
+
+def _from_columns(columns: Columns, rows: Iterator[Row], problems: Problems) -> Iterator[Entry]:
+    for row in columns.under(rows):
+        text, setup, punchline, id, categories, tier = (columns.get(row, name) for name in SYNONYMS)
+        if columns.overflows(row):
+            problems.reject(row.where, RAGGED)
+        elif not text and bool(setup) != bool(punchline) and "setup" in columns.positions:
+            problems.reject(row.where, f"has no {'punchline' if setup else 'setup'}")
+        else:
+            opening = text or setup
+            told = opening if opening.endswith(punchline) else f"{opening}\n{punchline}"
+            yield Entry(row.where, told, id, categories, tier.lower())
+
+
+def _from_prose(lines: list[str], skip: int, problems: Problems) -> Iterator[Entry]:
+    """Jokes parted by dividers such as `%` or `---`, else by empty lines, else one a line."""
+    numbered = list(enumerate(lines, start=1))[skip:]
+    divided = any(map(_DIVIDER.fullmatch, lines))
+    blocks: list[list[tuple[int, str]]] = [[]]
+    for number, line in numbered:
+        if _DIVIDER.fullmatch(line) if divided else not line.strip():
+            blocks.append([])
+        elif blocks[-1] or line.strip():
+            blocks[-1].append((number, line))
+    blocks = [block for block in blocks if block]
+    if not divided and (len(blocks) < 2 or median(map(len, blocks)) > _LONGEST_VERSE):
+        blocks = [[line] for block in blocks for line in block]
+    elif not divided and any(len(block) > 1 for block in blocks):
+        problems.note("Empty lines were taken to part the jokes. With none, each line is a joke.")
+    for block in blocks:
+        yield Entry(f"line {block[0][0]}", "\n".join(line for _, line in block))
