@@ -1,0 +1,75 @@
+"""`special` and `special-remove`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.frame import (
+    Content,
+    Count,
+    Json,
+    emit,
+    queries,
+    say,
+    terminal,
+    with_app,
+)
+from bot.errors import Refusal
+
+if TYPE_CHECKING:
+    from bot.app import App
+    from bot.services.special_wording import Listing
+
+commands = typer.Typer()
+
+_JSON_KEYS = ("id", "comedian", "title", "year", "why", "genres", "summary", "note", "link", "weak")
+
+
+@commands.command()
+def special(
+    text: Annotated[str, typer.Argument(help="A mood, subject or name; - reads one a line.")] = "",
+    count: Count = 10,
+    genre: Annotated[str | None, typer.Option(help="Only this genre; alone, browse it.")] = None,
+    content: Content = "clean",
+    as_json: Json = False,
+) -> None:
+    """Find stand-up specials for a mood."""
+    from bot.services.embedding import Embedding
+    from bot.services.special import Specials
+
+    if not (text.strip() or genre):
+        raise Refusal('Describe what you want, as in `tightfive special "something gentle"`.')
+
+    async def search(app: "App") -> None:
+        await app.service(Embedding).load()
+        for query in queries(text):
+            found = await app.service(Specials).find(query, terminal(content), count, genre=genre)
+            results = [{key: getattr(one, key) for key in _JSON_KEYS} for one in found.listings]
+            if found.notice:
+                say(found.notice)
+            lines = (f"{n}. {describe(one)}\n" for n, one in enumerate(found.listings, 1))
+            emit(as_json, {"query": query, "results": results}, "\n".join(lines))
+
+    with_app(search)
+
+
+@commands.command()
+def special_remove(
+    id: Annotated[str, typer.Argument(help="As `special --json` gives it, such as own:a-title.")],
+) -> None:
+    """Remove a special that you imported."""
+    from bot.services.special import Specials
+
+    with_app(lambda app: app.service(Specials).remove(id))
+    say(f"Removed {id}.")
+
+
+def describe(listing: "Listing") -> str:
+    return "\n   ".join(
+        [
+            f"{listing.heading}  [{', '.join(listing.genres)}]",
+            listing.summary,
+            f"Why: {listing.why}. Content: {listing.note}.",
+            listing.link,
+        ]
+    )

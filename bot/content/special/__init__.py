@@ -1,0 +1,1 @@
+"""The catalogue of stand-up specials: the bundled one, its build, and an operator's own."""

@@ -1,0 +1,56 @@
+"""Rebuilds the bundled index: `python -m bot.content.special.build specials.jsonl.gz`.
+
+`labels.jsonl` says which records are kept. Only counts, vectors and fitted numbers are saved.
+"""
+
+import argparse
+import gzip
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from bot.content.embedding import load_embedder
+from bot.content.special import bundle
+from models.search.embedder import Embedder
+from models.special.catalogue import Catalogue
+from models.special.genres import Profiler
+from models.special.language import Language
+from models.special.special import Special
+from models.special.transcript import spoken
+
+
+def labelled(source: Path) -> tuple[list[Special], list[str]]:
+    """The specials that are kept, and what is said in each."""
+    with gzip.open(source, "rt", encoding="utf-8") as lines:
+        transcripts = {record["id"]: record["text"] for record in map(json.loads, lines)}
+    language = Language(bundle.table("language"))
+    labels = map(json.loads, bundle.LABELS.read_text(encoding="utf-8").splitlines())
+    specials = [
+        Special(**label, measured=language.measure(transcripts[label["id"]]))
+        for label in labels
+        if "drop" not in label
+    ]
+    return specials, [spoken(transcripts[one.id], one.comedian) for one in specials]
+
+
+def build(source: Path, embedder: Embedder) -> Catalogue:
+    catalogue = Catalogue.build(*labelled(source), embedder)
+    words = catalogue.text.words
+    language = Language(bundle.table("language"))
+    profiler = Profiler.fit(words, catalogue.specials, bundle.table("genres"), language)
+    shared_out = zip(catalogue.specials, profiler.shares(words, catalogue.specials), strict=True)
+    catalogue = replace(catalogue, specials=[replace(one, shares=of) for one, of in shared_out])
+
+    catalogue.save(bundle.CATALOGUE)
+    np.savez_compressed(bundle.PROFILER, allow_pickle=False, **vars(profiler))
+    np.savez_compressed(bundle.EXAMPLES, allow_pickle=False, **bundle.phrasebook().embed(embedder))
+    return catalogue
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("transcripts", type=Path)
+    built = build(parser.parse_args().transcripts, load_embedder())
+    print(f"Indexed {len(built)} specials in {bundle.FOLDER}")

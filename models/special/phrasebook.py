@@ -1,0 +1,111 @@
+"""Moods, and the phrases that ask for them.
+
+A phrase is found word for word where it can be. Any other wording is embedded and compared with
+every mood's phrases, so that "my brain is mush" lands beside "brain is fried".
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from models.search.embedder import Embedder
+from models.search.terms import words
+from models.search.vectors import VectorIndex
+
+Key = tuple[str, ...]
+
+_FEELING = re.compile(r"\b(?:(?:im|i am|i was|ive been|i feel|feel|feels|feeling)\b ?)+")
+_DEGREE = re.compile(r"\b(?:a bit|a little|a tad|kind of|sort of|(?<=feeling )so)\b")
+_COMPARATIVE = re.compile(r"(?:ier|iest|(?<=(\w))\1(?:er|est)|er|est)$")
+_TYPO_RATIO = 82
+
+
+@dataclass(frozen=True, eq=False)
+class Mood:
+    """One entry of moods.toml, which explains the fields."""
+
+    name: str
+    phrases: str
+    wants: Mapping[str, float]
+    says: str = ""
+    asked: Mapping[str, float] = field(default_factory=dict)
+    refused: Mapping[str, float] = field(default_factory=dict)
+    about: str = ""
+    weight: float = 1.0
+    topical: bool = False
+
+    @property
+    def guessed(self) -> bool:
+        """Whether meaning may stand in for its phrases. All countries embed alike, as do sexes."""
+        return not any(
+            facet.startswith(("country:", "woman", "genre:black")) for facet in self.wants
+        )
+
+
+class Phrasebook:
+    def __init__(self, moods: Mapping[str, Any], grammar: Mapping[str, str]) -> None:
+        self.moods = {name: Mood(name, **entry) for name, entry in moods.items()}
+        self._ignored = frozenset(listed(grammar["ignored"]))
+        self.entries: dict[Key, Mood | str] = {}
+        for role in grammar.keys() - {"ignored"}:
+            self.entries |= {self._key(phrase): role for phrase in listed(grammar[role])}
+        for mood in self.moods.values():
+            self.entries |= {self._key(phrase): mood for phrase in listed(mood.phrases)}
+        self.longest = max(map(len, self.entries))
+        self._vocabulary = sorted({word for key in self.entries for word in key})
+
+    def tokens(self, text: str) -> list[str]:
+        """Words as phrases are looked up: "I'm feeling a bit down" is "feeling down"."""
+        plain = " ".join(words(text)).replace("'", "")
+        plain = _DEGREE.sub("", _FEELING.sub("feeling ", plain))
+        return [word for word in plain.split() if word not in self._ignored]
+
+    def look_up(self, tokens: list[str]) -> Mood | str | None:
+        """A phrase's mood or its part in the grammar. "Darker" and "rants" count too."""
+        *start, last = tokens
+        if entry := self.entries.get(tuple(tokens)):
+            return entry
+        forms = [last.removesuffix("s"), last + "s"]
+        if entry := next(filter(None, (self.entries.get((*start, f)) for f in forms)), None):
+            return entry if len(last) > 3 else None
+        base = _COMPARATIVE.sub("", last)
+        for form in (base, base + "y", base + "e") if base != last else ():
+            if isinstance(mood := self.entries.get((*start, form)), Mood) and not mood.topical:
+                return mood
+        return None
+
+    def respelt(self, word: str) -> str:
+        """The phrasebook's word that a misspelt one stands for, or the word itself."""
+        found = process.extractOne(
+            word, self._vocabulary, scorer=fuzz.ratio, score_cutoff=_TYPO_RATIO
+        )
+        return found[0] if found and len(word) > 4 else word
+
+    def embed(self, embedder: Embedder) -> dict[str, np.ndarray]:
+        """The arrays from which `Examples` is made."""
+        vectors = [embedder.embed(listed(mood.phrases)) for mood in self.moods.values()]
+        return {"names": np.array(list(self.moods)), **VectorIndex.build(vectors).arrays()}
+
+    def _key(self, phrase: str) -> Key:
+        return tuple(self.tokens(phrase))
+
+
+class Examples:
+    """The phrases' vectors, by mood."""
+
+    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
+        self._names: list[str] = arrays["names"].tolist()
+        self._vectors = VectorIndex.from_arrays(arrays)
+
+    def nearness(self, vector: np.ndarray) -> dict[str, float]:
+        """For each mood, the mean of the cosines with its nearest phrase and with its centre."""
+        nearness = (self._vectors.cosines(vector) + self._vectors.centres @ vector) / 2
+        return dict(zip(self._names, nearness.tolist(), strict=True))
+
+
+def listed(phrases: str) -> list[str]:
+    return [" ".join(phrase.split()) for phrase in phrases.split(",")]

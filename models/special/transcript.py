@@ -1,0 +1,46 @@
+"""What the comedian says, without what a website or a subtitler put around it."""
+
+import re
+
+_PREFACE = re.compile(r"\A.{0,5000}?^\* \* \*\s*$", re.DOTALL | re.MULTILINE)
+_AFTERWORD = re.compile(r"^\* \* \*\s*$.{0,3000}\Z", re.DOTALL | re.MULTILINE)
+_SHOP_TALK = re.compile(
+    r"\b(?:specials?|stand-?up|comedian|comedy|recorded|filmed|transcripts?|netflix|hbo|released|"
+    r"premiered|aired|air date|broadcast|directed|subtitles)\b",
+    re.IGNORECASE,
+)
+_SPEAKING = re.compile(r"\b(?:i|me|my|we|you|your)\b", re.IGNORECASE)
+_QUOTED = re.compile(r"“[^“”]{0,300}”")
+_DIRECTION = re.compile(r"\[[^\[\]]{0,1000}\]|\([^()]{0,200}\)|<[^<>]{0,80}>")
+_SPEAKER = re.compile(r"\b[A-Z]{2,20}(?: [A-Z\d]{1,20}){0,2}:")
+_INTRODUCTION = re.compile(
+    r"\b(?:please welcome|welcome to the stage|give it up for|put your hands together)"
+    r"[^.!?\n]{0,80}",
+    re.IGNORECASE,
+)
+_NOISE = re.compile(
+    r"\b(?:u+h+|u+m+|a+h+|o+h+|e+r+m?|h+m+|m{2,}|(?:ha)+h?|hu+h|who+a*|wo+|\d+(?:[,.:]\d+)*\w*)\b,?"
+    r"|[♪♫#]",
+    re.IGNORECASE,
+)
+_EDGE_LINES = 12
+
+
+def spoken(transcript: str, comedian: str) -> str:
+    """The performance as one line: no blurb, introduction, stage direction, number or noise."""
+    lines = _AFTERWORD.sub("", _PREFACE.sub("", transcript)).splitlines()
+    text = "\n".join(
+        line
+        for number, line in enumerate(lines)
+        if _EDGE_LINES <= number < len(lines) - _EDGE_LINES or not _is_blurb(line, comedian)
+    )
+    for pattern in (_DIRECTION, _SPEAKER, _INTRODUCTION, _NOISE):
+        text = pattern.sub(" ", text)
+    return " ".join(text.split())
+
+
+def _is_blurb(line: str, comedian: str) -> bool:
+    """A blurb talks about a show in the third person; a comedian says "I" and "you"."""
+    personal = len(_SPEAKING.findall(_QUOTED.sub("", line)))
+    named = any(name in line for name in comedian.split()[-1:])
+    return (named or bool(_SHOP_TALK.search(line))) and personal <= len(line.split()) / 60
