@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy import sparse
 
-from models.joke.history import Crowd, learn_core
+from models.joke.history import CORE_FACTORS, Crowd, learn_core
 from models.joke.inputs import JokeFacts, Lexicon, Ratings
 from models.joke.members import learn_from_members
 from models.joke.prior import LOADING_WORTH, Prior
@@ -42,7 +42,7 @@ def fit(
     core = trusted >= CORE_RATINGS
     core[np.argsort(-trusted, kind="stable")[CORE_JOKES:]] = False
 
-    measured, noise = np.zeros((size, 1 + FACTORS)), np.full(size, NOISE)
+    measured, noise = np.zeros((size, 1 + CORE_FACTORS)), np.full(size, NOISE)
     crowds: list[Crowd] = []
     if core.any():
         pooled, crowds = learn_core(sources, core)
@@ -54,11 +54,12 @@ def fit(
     if trusted[~core].any():
         raters += [_matrix(r, size)[np.unique(r.users[~core[r.jokes]])] for r in sources]
     texts = embed(jokes, lexicon)
-    prior = Prior(jokes, texts, measured, trusted * core)
+    strong, weak = np.hsplit(measured, [1 + FACTORS])
+    prior = Prior(jokes, texts, strong, trusted * core)
     rows = learn_from_members(sparse.vstack(raters, format="csr"), prior, noise, counts)
 
     fade = np.sqrt(TEXT_VARIANCE * LOADING_WORTH / (LOADING_WORTH + counts))
-    blend = Profiles(rows[:, 0], np.hstack([rows[:, 1:], fade[:, None] * texts]), noise)
+    blend = Profiles(rows[:, 0], np.hstack([rows[:, 1:], weak, fade[:, None] * texts]), noise)
     return Recommender([joke.id for joke in jokes], *_views(blend, crowds, core), counts, texts)
 
 
@@ -75,7 +76,7 @@ def _views(
     for view, crowd in enumerate(crowds, start=1):
         means[view] += crowd.level
         means[view, core] += crowd.shift.means
-        loadings[view, core, :FACTORS] += crowd.shift.loadings
+        loadings[view, core, :CORE_FACTORS] += crowd.shift.loadings
         noise[view, core] += crowd.shift.noise
         affinity[core, view] = crowd.affinity
     return means, loadings, noise, affinity

@@ -16,8 +16,9 @@ import numpy as np
 
 from models.joke.inputs import Ratings
 from models.joke.pairs import Summary, merge, summarise
-from models.joke.profile import FACTORS, GENEROSITY, NOISE, Profiles
+from models.joke.profile import GENEROSITY, NOISE, Profiles
 
+CORE_FACTORS = 32  # strongest first
 POOL_RIDGE = 1000.0
 CROWD_RIDGE = 10_000.0
 CROWD_RATERS = 1000  # a smaller source only adds to the pool
@@ -60,11 +61,11 @@ def _agreeing(sources: Sequence[Summary]) -> list[Summary]:
 
 def _profile(source: Summary) -> Profiles:
     means, pairs, products = source.means, source.pairs, source.products
-    prior = np.zeros((len(means), FACTORS))
+    prior = np.zeros((len(means), CORE_FACTORS))
     prior[:, 0] = GENEROSITY
     covariance = (products + 10 * GENEROSITY**2) / (pairs + 10)
     values, vectors = np.linalg.eigh(covariance)
-    leading = (vectors * np.sqrt((values - NOISE).clip(1)))[:, ::-1][:, :FACTORS]
+    leading = (vectors * np.sqrt((values - NOISE).clip(1)))[:, ::-1][:, :CORE_FACTORS]
     start = np.zeros_like(prior)
     start[:, : leading.shape[1]] = leading * np.copysign(1, leading[:, 0].sum())
     loadings = _factorise(products, pairs, start, prior, POOL_RIDGE, rounds=8)
@@ -101,7 +102,9 @@ def _factorise(
     products, pairs = products * apart, pairs * apart
     for _ in range(rounds):
         outer = (loadings[:, :, None] * loadings[:, None, :]).reshape(len(pairs), -1)
-        normal = (pairs @ outer).reshape(-1, FACTORS, FACTORS) + ridge * np.eye(FACTORS)
+        normal = (pairs @ outer).reshape(-1, CORE_FACTORS, CORE_FACTORS) + ridge * np.eye(
+            CORE_FACTORS
+        )
         best = np.linalg.solve(normal, (products @ loadings + ridge * prior)[..., None])[..., 0]
         # Every row moves at once, so a full step would overshoot and oscillate.
         loadings = (loadings + best) / 2

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+# The factors on which every joke loads. A refit's time grows with their square, so the weaker ones
+# that only a long history can measure are kept for the core jokes alone.
 FACTORS = 20
 
 # A typical Jester joke's loading on generosity, and its noise.
