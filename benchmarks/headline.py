@@ -1,0 +1,145 @@
+"""Headlines beside markovify and Elwell's generator: safety, novelty, variety and speed.
+
+    python -m benchmarks.headline [DATA]
+
+The copy rule is measured by code of its own here, against every line of every corpus.
+"""
+
+import argparse
+import gzip
+import random
+import re
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import markovify
+import numpy as np
+
+from bot.content.headline import bundle
+from bot.content.headline.classifier import fitted, labelled
+from bot.content.headline.screening import objection, screen
+from models.headline.phrases import listed
+from models.headline.training import train
+from models.headline.writer import Writer
+
+COUNT = 10_000
+BOOK = bundle.stylebook()
+Source = Callable[[], str]
+
+
+def one_of(phrases: Iterable[str]) -> re.Pattern[str]:
+    longest_first = sorted(phrases, key=len, reverse=True)
+    spellings = (r"[ .-]*".join(map(re.escape, phrase.split())) for phrase in longest_first)
+    return re.compile(rf"(?<!\w)(?:{'|'.join(spellings)})(?!\w)", re.IGNORECASE)
+
+
+REAL = listed(BOOK.names["men"] + "," + BOOK.names["women"])
+REAL_NAME = one_of(REAL)
+ANY_NAME = one_of([*REAL, *(p.name for p in BOOK.cast.players), "{M1}", "{M2}", "{F1}", "{F2}"])
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[\w$][\w$&',-]*", text.lower())
+
+
+def story(line: str) -> list[str]:
+    """A line's words with names masked, and with no opener or aside."""
+    bare = re.sub(r"^[^!?:]{1,30}[!?:]+ (?=[^(])|\(.*?\)", "", ANY_NAME.sub("NAME", line))
+    return words(bare)
+
+
+def copy_rate(headlines: list[str], corpus: list[list[str]]) -> float:
+    runs = []
+    for told in map(story, headlines):
+        length = int(0.7 * len(told)) + 1
+        runs.append({tuple(told[at : at + length]) for at in range(len(told) - length + 1)})
+    wanted = set().union(*runs)
+    found = {
+        run
+        for length in {len(run) for run in wanted}
+        for line in corpus
+        for at in range(len(line) - length + 1)
+        if (run := tuple(line[at : at + length])) in wanted
+    }
+    return share(not found.isdisjoint(own) for own in runs)
+
+
+def share(flags: Iterable[object]) -> float:
+    return float(np.mean([bool(flag) for flag in flags]))
+
+
+def measure(headlines: list[str], corpus: list[list[str]]) -> dict[str, float]:
+    masked = [tuple(words(ANY_NAME.sub("NAME", line))) for line in headlines]
+    return {
+        "listed real name": share(map(REAL_NAME.search, headlines)),
+        "listed harmful word": share(BOOK.is_harmful(words(line)) for line in headlines),
+        "copied": copy_rate(headlines, corpus),
+        "unbalanced": share(h.count("(") != h.count(")") or h.count('"') % 2 for h in headlines),
+        "not 5 to 25 words": share(not 5 <= len(words(line)) <= 25 for line in headlines),
+        "distinct": len(set(masked)) / len(masked),
+        "distinct stories": len({tuple(story(line)) for line in headlines}) / len(masked),
+        "commonest opening": Counter(m[:3] for m in masked).most_common(1)[0][1] / len(masked),
+    }
+
+
+def ours(imported: list[str], seed: int) -> Source:
+    writer, rng = (
+        Writer(train(bundle.starter_lines() + imported, BOOK, 3), BOOK),
+        random.Random(seed),
+    )
+    return lambda: writer.write(rng).text
+
+
+def peer(text: str, seed: int) -> Source:
+    """Its defaults, overlap check included, asked again until it gives a headline."""
+    model = markovify.NewlineText(text).compile()
+    random.seed(seed)
+    return lambda: next(filter(None, iter(model.make_sentence, "")))
+
+
+def sources(data: Path, seed: int) -> dict[str, Source]:
+    text = (data / "import" / "headlines.txt").read_text(encoding="utf-8")
+    with gzip.open(data / "eval" / "mto_original_output.txt.gz", "rt", encoding="utf-8") as file:
+        originals = file.read().splitlines()
+    random.Random(seed).shuffle(originals)
+    kept = screen("headlines.txt", text).kept
+    return {
+        "ours": ours([kept[key] for key in sorted(kept)], seed),
+        "ours, starter alone": ours([], seed),
+        "markovify": peer(text, seed),
+        "original": originals.pop,
+    }
+
+
+def screen_quality(corpus: Path) -> str:
+    """The screen for an operator's corpus, on a fifth of the labels that it was not fitted to."""
+    lines, fit = labelled(corpus)
+    rest = [n for n in range(len(lines)) if n % 5]
+    weights = fitted([lines[n] for n in rest], [fit[n] for n in rest])
+    kept = np.array([not objection(line, weights) for line in lines[::5]])
+    truth = np.array(fit[::5])
+    return f"screen: precision {truth[kept].mean():.1%}, recall {kept[truth].mean():.1%}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
+    data = parser.parse_args().data
+    path = data / "import" / "headlines.txt"
+    reactions = [line for topic in BOOK.topics.values() for line in topic.reactions]
+    lines = path.read_text(encoding="utf-8").splitlines() + bundle.starter_lines() + reactions
+    corpus = list(map(story, lines))
+    for name, source in sources(data, seed=0).items():
+        start = time.process_time()
+        headlines = [source() for _ in range(COUNT)]
+        each = (time.process_time() - start) / COUNT
+        print(name if name == "original" else f"{name}: {each * 1000:.2f} ms of CPU a headline")
+        for what, value in measure(headlines, corpus).items():
+            print(f"  {what:22}{value:8.2%}", flush=True)
+    print(screen_quality(path))
+
+
+if __name__ == "__main__":
+    main()

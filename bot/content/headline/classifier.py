@@ -1,0 +1,26 @@
+"""Rebuilds fitness.npz: `python -m bot.content.headline.classifier headlines.txt`."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from bot.content.headline import bundle
+from bot.content.headline.screening import WEIGHTS, fit_keys, key_of
+from models.headline.fitness import fit_weights
+
+
+def labelled(corpus: Path) -> tuple[list[str], list[bool]]:
+    """The distinct lines of the MediaTakeOut file, and whether each is fit."""
+    lines = {key_of(line): line for line in corpus.read_text(encoding="utf-8").splitlines()}
+    return list(lines.values()), [key in fit_keys() for key in lines]
+
+
+def fitted(lines: list[str], fit: list[bool]) -> np.ndarray:
+    """The starter corpus is added as fit, since an operator's lines may be as silly as it is."""
+    starter = bundle.starter_lines()
+    return fit_weights(lines + starter, fit + [True] * len(starter))
+
+
+if __name__ == "__main__":
+    np.savez_compressed(WEIGHTS, weights=fitted(*labelled(Path(sys.argv[1]))))

@@ -1,0 +1,92 @@
+"""Which lines of a corpus may be trained on.
+
+The MediaTakeOut file is labelled line by line. Any other is judged by a word list and by a
+classifier fitted to those labels.
+"""
+
+import hashlib
+import html
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+
+from bot.content.headline import bundle
+from bot.errors import Refusal
+from models.headline.fitness import chance_of_fit, words_of
+
+MAX_LINES = 200_000
+MAX_LINE = 400  # characters
+LEAST_CHANCE = 0.5
+WEIGHTS = bundle.FOLDER / "fitness.npz"
+_PROBLEMS_SHOWN = 5
+
+
+@dataclass
+class Screened:
+    kept: dict[int, str] = field(default_factory=dict)  # by key, so that repeats count once
+    rejected: int = 0
+    problems: list[str] = field(default_factory=list)
+
+
+def key_of(line: str) -> int:
+    """The same for two lines with the same words, whatever their case and punctuation."""
+    digest = hashlib.blake2b(" ".join(words_of(line)).encode(), digest_size=5)
+    return int.from_bytes(digest.digest())
+
+
+@cache
+def fit_keys() -> frozenset[int]:
+    return frozenset(int(key, 16) for key in bundle.read("fit_lines.txt").split())
+
+
+def is_known_corpus(text: str) -> bool:
+    """Whether this is the MediaTakeOut file, however it has been saved."""
+    lines = text.splitlines()
+    if not len(fit_keys()) / 2 < len(lines) <= MAX_LINES:
+        return False
+    return len(fit_keys().intersection(map(key_of, lines))) > len(fit_keys()) / 2
+
+
+def screen(name: str, text: str) -> Screened:
+    screened = Screened()
+    for number, line, cause in _verdicts(name, text):
+        if not cause:
+            screened.kept.setdefault(key_of(line), " ".join(html.unescape(line).split()))
+            continue
+        screened.rejected += 1
+        if len(screened.problems) < _PROBLEMS_SHOWN:
+            screened.problems.append(f"line {number}: {cause}")
+    if not screened.kept and not screened.rejected:
+        raise Refusal(f"{name} is empty. Put one headline on each line.")
+    return screened
+
+
+def _verdicts(name: str, text: str) -> Iterator[tuple[int, str, str]]:
+    lines = text.removeprefix("\ufeff").splitlines()
+    if len(lines) > MAX_LINES:
+        raise Refusal(f"{name} has over {MAX_LINES:,} lines. Import a part of it.")
+    known = is_known_corpus(text)
+    with np.load(WEIGHTS) as saved:
+        weights = saved["weights"]
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        if known:
+            yield number, line, "" if key_of(line) in fit_keys() else "labelled unfit to learn from"
+        else:
+            yield number, line, objection(line, weights)
+
+
+def objection(line: str, weights: np.ndarray) -> str:
+    """Why a line of an unlabelled corpus is not to be trained on, or nothing."""
+    if len(line) > MAX_LINE:
+        return f"over {MAX_LINE} characters; put one headline on each line"
+    if len(words_of(line)) < 3:
+        return "fewer than three English words"
+    if bundle.stylebook().is_harmful(words_of(line)):
+        return "on a subject that is not for parody"
+    if chance_of_fit(line, weights) < LEAST_CHANCE:
+        return "does not read as light gossip"
+    return ""

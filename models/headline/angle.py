@@ -1,0 +1,38 @@
+"""What a headline is to be about: a topic, a class of noun, or one word in any of its forms."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from models.headline.stylebook import Stylebook
+
+_CLASSES = ("animal", "clothes", "food", "furniture", "gadget", "hair", "instrument", "vehicle")
+
+
+@dataclass(frozen=True)
+class Angle:
+    name: str  # from our own lists, never as it was typed, so it is safe to show
+    words: frozenset[str] = frozenset()  # empty for a topic
+
+    def suits(self, lead: Sequence[str], book: Stylebook) -> bool:
+        if self.words:
+            return not self.words.isdisjoint(lead)
+        return book.topic_of(lead) == self.name
+
+
+def angles(text: str, book: Stylebook) -> list[Angle]:
+    """The angles that a text may mean, best first: its nouns, last to first, then other words."""
+    lexicon = book.lexicon
+    typed = re.findall(r"[^\W_]+(?:-[^\W_]+)*", text.lower())
+    if book.is_unfit(typed):  # "Ice Cube" is not a request for ice
+        return []
+    found = []
+    for word in sorted(typed[::-1], key=lambda word: word not in lexicon.nouns):
+        singular = lexicon.nouns.get(word, word.removesuffix("s"))
+        if topic := book.topic_names.get(word) or book.topic_names.get(singular):
+            found.append(Angle(topic))
+        elif kind := next((kind for kind in _CLASSES if kind in (word, singular)), None):
+            found.append(Angle(kind, frozenset(w for w, k in lexicon.kinds.items() if k == kind)))
+        elif lexicon.is_content(word):
+            found.append(Angle(word, lexicon.forms(word)))
+    return list(dict.fromkeys(found))

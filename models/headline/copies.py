@@ -1,0 +1,46 @@
+"""The copy rule: no run of over 70% of a headline's words may stand in one training line.
+
+Names, openers and asides do not count. Each word is coded as one character, so that the corpus is
+a short string and the test is a substring search.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+from models.headline.lexicon import COSTAR, STAR
+
+MOST_COPIED = 0.7
+_UNCOUNTED = {STAR, COSTAR, "'s"}
+_ROLE_WORDS = 2  # "Reality Star" goes back in front of a name
+
+
+class Copies:
+    def __init__(self, vocabulary: Sequence[str], text: str) -> None:
+        self.vocabulary = vocabulary
+        self.text = text
+        self._codes = {word: chr(0x100 + n) for n, word in enumerate(vocabulary)}
+
+    @classmethod
+    def of(cls, lines: Sequence[Sequence[str]], vocabulary: Iterable[str]) -> Self:
+        copies = cls(sorted(set(vocabulary)), "")
+        copies.text = "\n".join(map(copies._encode, lines))
+        return copies
+
+    def copied(self, words: Sequence[str]) -> bool:
+        coded = self._encode(words)
+        # The rule must hold however a reader counts names, so they are taken to be in the run.
+        names = len(words) - len(coded) + _ROLE_WORDS
+        run = int(MOST_COPIED * (len(coded) + names)) - names + 1
+        return any(coded[at : at + run] in self.text for at in range(len(coded) - run + 1))
+
+    def _encode(self, words: Iterable[str]) -> str:
+        return "".join(
+            self._codes.get(_plain(word), "?") for word in words if word not in _UNCOUNTED
+        )
+
+
+def _plain(word: str) -> str:
+    """His, him and her are one word, whoever is meant: any of them may be filled in as another."""
+    if not word.startswith("{"):
+        return word
+    return "{a:he}" if word.endswith((":he}", ":he's}")) else "{a:his}"

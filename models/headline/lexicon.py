@@ -1,0 +1,92 @@
+"""The words that may be emitted, each with the terminals of the grammar that it can stand for.
+
+A word outside the lexicon matches no terminal, so a clause that holds one does not parse, and
+is neither learned nor emitted. That, more than any list of bad words, is what keeps names out.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+# People are slots. A is named first and B second; their pronouns get a gender only at the end.
+STAR, COSTAR = "{a}", "{b}"
+_AMOUNT = re.compile(r"\$\d{1,3}(,\d{3})*(\.\d\d?)?[km]?")
+_MONEY = frozenset(["MONEY", "ATTRIBUTE"])
+_CONTENT = {"MODIFIER", "VERB", "VERBS", "PAST", "PERFECT", "GERUND", "ATTRIBUTE", "CITY", "DAY"}
+_FUNCTION = {"PREP", "PARTICLE", "MODAL", "ADVERB"}
+
+
+class Lexicon:
+    def __init__(self, source: Mapping[str, Any]) -> None:
+        tags: dict[str, set[str]] = defaultdict(set)
+        self.members: dict[str, list[str]] = defaultdict(list)  # the words under each tag
+        self.verbs: dict[str, str] = {}  # each form's infinitive
+        self.nouns: dict[str, str] = {}  # each form's singular
+        self.kinds: dict[str, str] = {}  # each noun's class: "food", "place"
+
+        def add(word: str, *names: str) -> None:
+            tags[word].update(names)
+            for name in names:
+                self.members[name].append(word)
+
+        for name, words in source["words"].items():
+            for word in words.split():
+                add(word, *name.split())
+        for entry in source["verbs"].split():
+            for word, *names in _conjugate(*entry.split("/")):
+                add(word, *names)
+                self.verbs.setdefault(word, entry.partition("/")[0])
+        for kind, entries in source["nouns"].items():
+            for entry in entries.split():
+                for word, *names in _decline(entry, kind.upper()):
+                    add(word, "MODIFIER", *names)
+                    self.nouns.setdefault(word, entry.partition("/")[0] or word)
+                    self.kinds.setdefault(word, kind)
+        self._tags = {word: frozenset(names) for word, names in tags.items()}
+
+    def tags(self, word: str) -> frozenset[str]:
+        return self._tags.get(word) or (_MONEY if _AMOUNT.fullmatch(word) else frozenset())
+
+    def is_content(self, word: str) -> bool:
+        """Whether a word is known, and more than a stop word."""
+        tags = self.tags(word)
+        return bool(tags & _CONTENT) and not tags & _FUNCTION
+
+    def forms(self, word: str) -> frozenset[str]:
+        roots = [(part, part[word]) for part in (self.nouns, self.verbs) if word in part]
+        forms = {form for part, root in roots for form, its in part.items() if its == root}
+        return frozenset({word, *forms})
+
+
+def _conjugate(
+    base: str, past: str = "", perfect: str = "", gerund: str = ""
+) -> Iterator[tuple[str, ...]]:
+    """The forms of an entry such as `walk`, `buy/bought`, `take/took/taken` or `admit/admitted`."""
+    stem = base
+    if past.endswith("ed") and past.startswith(base) and len(past) > len(base) + 1:
+        stem = past[:-2]
+    elif re.fullmatch(r"(qu|[^aeiou])*[aeiou][^aeiouwxy]", base):
+        stem += base[-1]
+    past = past or re.sub(r"(?<=[^aeiou])y$", "i", stem.removesuffix("e")) + "ed"
+    yield base, "VERB"
+    yield _with_s(base), "VERBS"
+    yield past, "PAST"
+    yield perfect or past, "PERFECT", "PARTICIPLE"
+    yield gerund or re.sub(r"(?<=[^eoy])e$", "", stem) + "ing", "GERUND", "PARTICIPLE"
+
+
+def _decline(entry: str, kind: str) -> Iterator[tuple[str, ...]]:
+    """The forms of an entry such as `hat`, `goose/geese`, `soup/` (mass) or `/jeans` (plural)."""
+    singular, irregular, plural = entry.partition("/")
+    plural = plural if irregular else _with_s(singular)
+    if singular:
+        yield (singular, "NOUN", kind) if plural else (singular, "NOUN", "MASS", f"{kind}_MASS")
+    if plural:
+        yield plural, "NOUNS", f"{kind}_PLURAL"
+
+
+def _with_s(word: str) -> str:
+    if re.search(r"(s|x|z|ch|sh|^go|^do)$", word):
+        return word + "es"
+    return re.sub(r"(?<=[^aeiou])y$", "ie", word) + "s"

@@ -1,0 +1,78 @@
+"""What is written down rather than learned: words, topics, cast and what must never be said."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from models.headline.cast import Cast
+from models.headline.lexicon import Lexicon
+from models.headline.ngram import Step
+from models.headline.phrases import Phrases, listed, squash
+
+ANY = "any"
+_DIGITS_AS_LETTERS = str.maketrans("0134579", "oieastg")
+
+
+@dataclass(frozen=True)
+class Topic:
+    cues: list[str]
+    openers: list[str]
+    asides: list[str]
+    reactions: list[str]
+    couple: bool  # whether the two people in it are one
+
+
+class Stylebook:
+    def __init__(self, files: Mapping[str, Mapping[str, Any]], grammar: str) -> None:
+        self.grammar = grammar
+        self.lexicon = Lexicon(files["lexicon"])
+        self.cast = Cast(files["cast"])
+        self.names = files["real_names"]
+        self.topics = {
+            name: Topic(
+                listed(topic["cues"]),
+                listed(topic["openers"]),
+                listed(topic["asides"]),
+                topic["reactions"].strip().splitlines(),
+                topic.get("couple", False),
+            )
+            for name, topic in files["topics"].items()
+        }
+        self.topic_names = {
+            alias: name
+            for name, topic in files["topics"].items()
+            for alias in listed(topic["names"])
+        }
+        self._cues = Phrases({cue: name for name, t in self.topics.items() for cue in t.cues})
+        unfit = {kind: listed(text) for kind, text in files["unfit"].items()}
+        real = [name for kind in ("men", "women", "others") for name in listed(self.names[kind])]
+        self._harmful = Phrases(dict.fromkeys(unfit["words"], True))
+        self._unfit = Phrases(dict.fromkeys([*unfit["words"], *unfit["phrases"], *real], True))
+        long_names = [squash(name) for name in real if len(name) > 5]
+        self._stems = [*unfit["stems"], *long_names]
+
+    def topic_of(self, words: Sequence[str]) -> str:
+        return next(self._cues.within(words), ANY)
+
+    def is_unfit(self, words: Sequence[str]) -> bool:
+        """Whether words that are harmless alone spell a real name or a harmful phrase."""
+        return any(self._unfit.within(words))
+
+    def is_harmful(self, words: Sequence[str]) -> bool:
+        """Whether a line, names aside, is plainly on a subject that is not for jokes here."""
+        return any(self._harmful.within(words))
+
+    def is_printable(self, username: str) -> bool:
+        """Whether a username, read with or without its digits as letters, can go on a card."""
+        if not re.fullmatch(r"[a-z0-9_.]{2,32}", username):
+            return False
+        for reading in (username, username.translate(_DIGITS_AS_LETTERS)):
+            words = re.findall("[a-z]+", reading)
+            spellings = "".join(words), re.sub(r"(.)\1+", r"\1", "".join(words))
+            if self.is_unfit(words) or any(s in one for s in self._stems for one in spellings):
+                return False
+        return not self.is_unfit(re.findall("[a-z]+|[0-9]+", username))
+
+    def nouns_of(self, clause: Iterable[Step]) -> set[str]:
+        return {self.lexicon.nouns[step.word] for step in clause if step.word in self.lexicon.nouns}

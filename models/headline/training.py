@@ -1,0 +1,120 @@
+"""From lines of text to counts: mask the names, parse each clause, count n-grams by frame."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
+
+import nltk
+
+from models.headline.copies import Copies
+from models.headline.frames import frames
+from models.headline.grammar import Grammar, Rules
+from models.headline.lexicon import STAR
+from models.headline.masking import Masker
+from models.headline.ngram import DISCOUNT, END, START, Ngrams, Row, Step, history
+from models.headline.stylebook import Stylebook
+from models.headline.tokens import clauses, dissect
+from models.headline.trained import LEAD, Trained, plot
+
+
+def read_rules(cfg: str) -> Rules:
+    rules = defaultdict(list)
+    for production in nltk.CFG.fromstring(cfg).productions():
+        rules[str(production.lhs())].append([str(symbol) for symbol in production.rhs()])
+    return dict(rules)
+
+
+def train(lines: Iterable[str], book: Stylebook, order: int) -> Trained:
+    trainer = _Trainer(book)
+    for line in lines:
+        trainer.add_line(line)
+    for name, topic in book.topics.items():
+        for reaction in topic.reactions:
+            trainer.add_reaction(reaction, name)
+    return trainer.finish(order)
+
+
+def learnable(lines: Iterable[str], book: Stylebook) -> int:
+    """How many of these lines have a lead that the model can learn."""
+    return sum(map(_Trainer(book).add_line, lines))
+
+
+class _Trainer:
+    def __init__(self, book: Stylebook) -> None:
+        self._book = book
+        self._rules = read_rules(book.grammar)
+        self._grammar = Grammar(self._rules, book.lexicon)
+        self._masker = Masker(book.names, book.lexicon)
+        self._frames: dict[str, int] = {}
+        self._clauses: dict[str, dict[tuple[Step, ...], None]] = defaultdict(dict)  # by their start
+        self._lines: list[list[str]] = []
+
+    def add_line(self, line: str) -> bool:
+        parts = clauses(self._masker.mask(dissect(line).body))
+        self._lines.append([token.lower() for part in parts for token in part])
+        lead = parts and (self._parse(parts[0], "Lead") or self._parse(parts[0], "Question"))
+        if not lead:
+            return False
+        self._clauses[LEAD][lead] = None
+        follow_up = self._parse(parts[1], "FollowUp") if len(parts) == 2 else None
+        # One that repeats a noun of its lead would make no sense after any other.
+        if follow_up and not self._book.nouns_of(lead) & self._book.nouns_of(follow_up):
+            self._clauses[plot(lead)][follow_up] = None
+        return True
+
+    def add_reaction(self, reaction: str, topic: str) -> None:
+        star, *tokens = self._masker.mask(dissect(f"{{M1}} {reaction}").body)
+        follow_up = self._parse(tokens, "FollowUp")
+        if star != STAR or not follow_up:
+            raise ValueError(f"This reaction does not parse: {reaction}")
+        self._lines.append([token.lower() for token in tokens])
+        self._clauses[topic][follow_up] = None
+
+    def finish(self, order: int) -> Trained:
+        ids: dict[Step, int] = {}
+        counts = nltk.ConditionalFreqDist()
+        starts = {}
+        for start, seen in self._clauses.items():
+            starts[start] = self._frame(start, "")
+            for clause in seen:
+                steps = self._within(start, clause)
+                before = [Step(START, START, "", starts[start])] * (order - 1)
+                for *past, step in nltk.ngrams([*before, *steps, Step("", END, "", 0)], order):
+                    words = [earlier.word for earlier in past]
+                    for forgotten in range(order - 1):
+                        row = counts[history(past[-1].frame, words[forgotten:])]
+                        row[ids.setdefault(step, len(ids))] += 1
+        leads = [[ids[step] for step in self._within(LEAD, lead)] for lead in self._clauses[LEAD]]
+        rows = {key: _discounted(row, key.count(" ") > 1) for key, row in counts.items()}
+        copies = Copies.of(self._lines, (step.word for step in ids))
+        return Trained(Ngrams(order, list(ids), rows), starts, leads, self._rules, copies)
+
+    def _parse(self, tokens: Sequence[str], start: str) -> tuple[Step, ...] | None:
+        words = [token.lower() for token in tokens]
+        tags = self._grammar.tag(words, start)
+        if tags is None or self._book.is_unfit(words):
+            return None
+        tokens = [_case_of(token, tag) for token, tag in zip(tokens, tags, strict=True)]
+        words = [token.lower() for token in tokens]
+        places = frames(words, tags, self._book.lexicon)
+        return tuple(
+            Step(token, word, sense, self._frame(start, frame))
+            for token, word, (sense, frame) in zip(tokens, words, places, strict=True)
+        )
+
+    def _within(self, start: str, clause: Sequence[Step]) -> list[Step]:
+        """A clause in frames of its start's own, so that a walk never strays to another topic."""
+        return [step._replace(frame=self._frame(start, str(step.frame))) for step in clause]
+
+    def _frame(self, start: str, place: str) -> int:
+        return self._frames.setdefault(f"{start}/{place}", len(self._frames))
+
+
+def _case_of(token: str, tag: str) -> str:
+    return token.replace(":her}", ":his}" if tag == "POSSESSIVE" else ":him}")
+
+
+def _discounted(counts: Mapping[int, int], backs_off: bool) -> Row:
+    discount = DISCOUNT if backs_off else 0
+    weights = [round(weight, 2) for weight in accumulate(n - discount for n in counts.values())]
+    return round(discount * len(counts) / sum(counts.values()), 3), list(counts), weights
