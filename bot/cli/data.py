@@ -81,12 +81,12 @@ def import_(
 
 @data.command()
 def status(as_json: Json = False) -> None:
-    """List the jokes and ratings that are here, and the sources that are missing."""
+    """List the content that is here, and the sources that are missing."""
     from bot.services.data import RETRY, Data
 
     async def run(app: "App") -> None:
         service = app.service(Data)
-        for held in service.holdings():
+        for held in await service.holdings():
             line = f"{held.name:<17}{held.count:>10,} {held.kind:<10}{held.detail}"
             emit(as_json, asdict(held) | {"missing": False}, line.rstrip())
         for source in (missing := await service.missing()):

@@ -17,6 +17,7 @@ from bot.content.text import decode
 from bot.errors import Refusal
 
 MAX_BYTES = 200_000_000  # of a file, and of all that it unpacks to
+MAX_TEXT_BYTES = 64_000_000  # twice Jester's longest file
 MAX_FILES = 5000  # in a folder or an archive
 MAX_NESTING = 3
 
@@ -53,6 +54,8 @@ class File:
     def text(self) -> str:
         if self.is_workbook:
             raise Refusal(f"{self.name} is a spreadsheet. Save it as text.")
+        if len(self.data) > MAX_TEXT_BYTES:
+            raise Refusal(f"{self.name} is over {MAX_TEXT_BYTES // 10**6} MB of text. Split it.")
         text = decode(self.data, self.name)
         if "\0" in text:
             raise Refusal(f"{self.name} is not text. Save it as UTF-8.")

@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bot.content.columns import Problems
 from bot.content.files import File, unpack, walk
+from bot.content.headline.screening import is_known_corpus
 from bot.content.joke import own, shelf
 from bot.content.joke.catalogue import load_catalogue
 from bot.content.joke.known import labelled_ids
@@ -29,8 +30,9 @@ Kind = Literal["jokes", "ratings", "headlines", "specials"]
 
 WHOLE_COLLECTION = 100  # jokes; fewer, offered as the operator's own, are taken as that
 
-# In a folder or an archive, --kind speaks only for files like these.
-_READABLE = {".csv", ".tsv", ".txt", ".dat", ".json", ".jsonl", ".xls", ".xlsx", ".srt", ".vtt"}
+# In a folder or an archive, --kind speaks only for files like these, and not for paperwork.
+_TABLES = {".csv", ".tsv", ".txt", ".dat", ".json", ".jsonl", ".ndjson", ".xls", ".xlsx"}
+_SUBTITLES = {".srt", ".vtt"}
 _PAPERWORK = {"readme", "license", "licence", "copying"}
 
 
@@ -41,11 +43,20 @@ class Request:
     only: str | None = None  # the one member of an archive that is wanted
 
 
+class Passage(NamedTuple):
+    """A file's text, for the service that reads its kind."""
+
+    kind: Kind
+    name: str
+    text: str
+    known: bool = False
+
+
 @dataclass
 class Haul:
     reports: list[Imported] = field(default_factory=list)
     statements: list[Statement] = field(default_factory=list)
-    texts: list[tuple[Kind, str, str]] = field(default_factory=list)  # kind, file name, text
+    texts: list[Passage] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # a sentence for each file
 
 
@@ -101,20 +112,21 @@ class _Intake:
         if not file.data.strip():
             raise Refusal(f"{file.name} is empty.")
         kind, name = self._request.kind, PurePosixPath(file.name)
-        if not alone and (file.suffix not in _READABLE or name.stem.lower() in _PAPERWORK):
+        readable = _TABLES | _SUBTITLES if kind == "specials" else _TABLES
+        if not alone and (file.suffix not in readable or name.stem.lower() in _PAPERWORK):
             kind = None
         if listed := jester_texts(file):
             folder = file.name if alone or len(listed) > 1 else str(name.parent)
             self._pages.setdefault(folder, []).extend(listed)
-        elif not file.is_workbook and _is_known_corpus(file.text):
-            self._haul.texts.append(("headlines", file.name, file.text))
+        elif not file.is_workbook and is_known_corpus(file.text):
+            self._haul.texts.append(Passage("headlines", file.name, file.text, known=True))
         elif not (self._take_ratings(file, kind) or self._take_jokes(file, kind)):
             if kind not in ("headlines", "specials"):
                 raise Refusal(
                     f"{file.name} is not a source that I know. If it is your own, import it with"
                     " --kind jokes, ratings, headlines or specials."
                 )
-            self._haul.texts.append((kind, file.name, _plain_text(file, kind)))
+            self._haul.texts.append(Passage(kind, file.name, _plain_text(file, kind)))
 
     def _take_ratings(self, file: File, kind: Kind | None) -> bool:
         problems = Problems()
@@ -169,10 +181,6 @@ class _Intake:
         named = (*problems.rejections, *problems.remarks)
         report = Imported(name, kind, added, total - added, problems.rejected, named)
         self._haul.reports.append(report)
-
-
-def _is_known_corpus(text: str) -> bool:
-    return False
 
 
 def _plain_text(file: File, kind: Kind) -> str:

@@ -1,7 +1,6 @@
 """One reader for tables, whether they were saved as CSV, a spreadsheet or JSON."""
 
 import csv
-import io
 import json
 import math
 import re
@@ -11,16 +10,15 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from bot.content.files import File
+from bot.content.workbook import MAX_CELLS, sheets
 from bot.errors import Refusal
 
-MAX_CELLS = 12_000_000  # in a sheet; Jester's largest has 8.3 million
 MAX_LINES = 5_000_000  # Jester's longest file has 1.8 million
 MAX_JSON_BYTES = 30_000_000  # parsed, it takes many times that
 SAMPLE = 50  # rows in which to look for the separator and the header
 
 _SEPARATORS = "\t;|,"  # on a tie the earlier wins, since commas also occur in numbers and prose
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{"\]]))')
-_CELL_ADDRESS = re.compile(rb"""\sr=["']([A-Za-z]+)(\d{1,9})""")
 
 
 class Row(NamedTuple):
@@ -36,7 +34,9 @@ class Row(NamedTuple):
 def read_tables(file: File) -> Iterator[Iterator[Row]]:
     """Each table in a file, as its rows that are not empty. Only a workbook has several."""
     if file.is_workbook:
-        yield from _sheets(file)
+        for place, rows in sheets(file):
+            numbered = enumerate(rows, start=1)
+            yield (Row(place, n, cells) for n, cells in numbered if cells.count("") < len(cells))
     elif is_json(file):
         yield _json_rows(file)
     else:
@@ -45,7 +45,7 @@ def read_tables(file: File) -> Iterator[Iterator[Row]]:
 
 
 def is_json(file: File) -> bool:
-    return not file.is_workbook and bool(_JSON.match(file.text))
+    return not file.is_workbook and (file.suffix == ".json" or bool(_JSON.match(file.text)))
 
 
 def lines_of(file: File) -> list[str]:
@@ -101,46 +101,6 @@ def _delimited(lines: list[str], separator: str) -> Iterator[Row]:
             done += 1
 
 
-def _sheets(file: File) -> Iterator[Iterator[Row]]:
-    import python_calamine as calamine
-
-    if file.data.startswith(b"PK"):
-        _check_extent(file)
-    try:
-        book = calamine.load_workbook(io.BytesIO(file.data))
-        for about in book.sheets_metadata:
-            if about.visible != calamine.SheetVisibleEnum.Visible:
-                continue
-            if (sheet := book.get_sheet_by_name(about.name, load_merged_cells=False)).height:
-                place = f"sheet {about.name}, row" if len(book.sheet_names) > 1 else "row"
-                rows = enumerate(sheet.iter_rows(), start=1)
-                yield (Row(place, n, cells) for n, cells in rows if cells.count("") < len(cells))
-    except calamine.PasswordError:
-        raise Refusal(f"{file.name} has a password. Save a copy without one.") from None
-    except BaseException as error:
-        # Some damage makes the library panic, and a panic is no Exception and cannot be imported.
-        if isinstance(error, Exception) or type(error).__name__ == "PanicException":
-            raise Refusal(f"{file.name} is damaged, or not a spreadsheet.") from None
-        raise
-
-
-def _check_extent(file: File) -> None:
-    """A sheet is loaded as a full rectangle, so one far-off cell in a tiny file costs gigabytes."""
-    with file.as_zip() as archive:
-        for name in archive.namelist():
-            height, letters = 0, {b"A"}
-            for address in _CELL_ADDRESS.finditer(archive.read(name)):
-                letters.add(address[1])
-                height = max(height, int(address[2]))
-            last = max(letters, key=lambda column: (len(column), column)).upper()[:4]
-            width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(last)))
-            if height * width > MAX_CELLS:
-                raise Refusal(
-                    f"{file.name} spans {height:,} rows and {width:,} columns, over"
-                    f" {MAX_CELLS:,} cells. Delete stray cells, or split it."
-                )
-
-
 def _json_rows(file: File) -> Iterator[Row]:
     """Objects become rows under a header of their keys."""
     entries = _json_entries(file)
@@ -161,17 +121,17 @@ def _json_entries(file: File) -> list[Any]:
     if len(file.data) > MAX_JSON_BYTES:
         raise Refusal(f"{file.name} is over {MAX_JSON_BYTES // 10**6} MB of JSON. Split it.")
     text, documents, at = file.text.strip(), [], 0
-    decoder, gap = json.JSONDecoder(strict=False), re.compile(r"\s*")
+    decoder, ink = json.JSONDecoder(strict=False), re.compile(r"\S")
     try:
         while at < len(text):
             document, end = decoder.raw_decode(text, at)
             documents.append(document)
-            at = gap.match(text, end).end()  # type: ignore[union-attr]
+            at = following.start() if (following := ink.search(text, end)) else len(text)
     except (ValueError, RecursionError) as error:
         raise Refusal(f"{file.name} is not valid JSON: {error}.") from None
     whole = documents[0] if len(documents) == 1 else documents
-    if isinstance(whole, list):
-        return whole
+    if not isinstance(whole, dict):
+        return whole if isinstance(whole, list) else [whole]
     if {key.lower() for key in whole} & {"text", "joke", "setup", "question", "rating"}:
         return [whole]
     if lists := [value for value in whole.values() if isinstance(value, list)]:

@@ -7,22 +7,29 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from bot.app import App
 from bot.content.files import File
-from bot.content.intake import Kind, Request, take
+from bot.content.intake import Kind, Passage, Request, take
 from bot.content.joke.catalogue import load_catalogue
 from bot.content.joke.history import History, history_files, history_path
 from bot.content.report import Imported
 from bot.content.sources import SOURCES, Source
 from bot.errors import Refusal
+from bot.home import Home
+from bot.services.headline import Headlines
 from bot.services.refit import Refit
+from bot.store import meta
+from bot.store import special as special_store
 from bot.tiers import Tier
 
 if TYPE_CHECKING:
     from bot.content.download import Progress
 
 RETRY = "`tightfive data fetch`"
-NOT_PUBLISHED = {f"jester:{n}" for n in range(151, 159)}  # Dataset 2's archive ends at 150
+_NOT_FETCHED = {f"jester:{n}" for n in range(151, 159)}  # Dataset 2's archive ends at 150
+_HAS_HEADLINES = "known headlines"
 
 
 @dataclass
@@ -98,48 +105,42 @@ class Data:
 
     async def missing(self) -> list[Source]:
         jokes = await asyncio.to_thread(load_catalogue, self._app.home.database)
-        untold = {id for id, joke in jokes.items() if not joke.text} - NOT_PUBLISHED
+        untold = {id for id, joke in jokes.items() if not joke.text} - _NOT_FETCHED
         lacking = {id.partition(":")[0] for id in untold}
         histories = {source.key for source in SOURCES if source.key.startswith("jester-")}
         lacking |= {key for key in histories if not history_path(self._app.home, key).exists()}
-        if not await self._has_headlines():
+        if not await meta.get(self._app.db, _HAS_HEADLINES):
             lacking.add("headlines")
         return [source for source in SOURCES if source.key in lacking]
 
-    def holdings(self) -> list[Holding]:
-        """The jokes of each collection and the ratings of each history. This blocks."""
-        tiers: dict[str, Counter[Tier]] = defaultdict(Counter)
-        for joke in load_catalogue(self._app.home.database).values():
-            if joke.text:
-                tiers[joke.id.partition(":")[0]][joke.tier] += 1
-        held = [
-            Holding(name, "jokes", n.total(), ", ".join(f"{n[t]:,} {t}" for t in Tier if n[t]))
-            for name, n in tiers.items()
-        ]
-        for path in history_files(self._app.home):
-            users = History.load(path).ratings.users
-            held.append(
-                Holding(path.stem, "ratings", len(users), f"{len(set(users.tolist())):,} raters")
-            )
-        return held
-
-    async def _has_headlines(self) -> bool:
-        return False
+    async def holdings(self) -> list[Holding]:
+        held = await asyncio.to_thread(_jokes_and_ratings, self._app.home)
+        headlines = await self._app.service(Headlines).imported_lines()
+        specials = len(await special_store.digests(self._app.db))
+        held += [Holding("headlines", "headlines", headlines)] * bool(headlines)
+        return held + [Holding("own", "specials", specials)] * bool(specials)
 
     async def _take(self, source: Path | File, request: Request) -> Outcome:
         async with self._busy:
             haul = await self._app.bulk(take, self._app.home, source, request)
             await self._app.db.write(*haul.statements)
         outcome = Outcome(haul.reports, haul.skipped)
-        for kind, name, text in haul.texts:
+        for passage in haul.texts:
             try:
-                outcome.reports.append(await self._hand_over(kind, name, text))
+                outcome.reports.append(await self._hand_over(passage))
             except Refusal as cause:
                 outcome.skipped.append(str(cause))
         return outcome
 
-    async def _hand_over(self, kind: Kind, name: str, text: str) -> Imported:
-        raise Refusal(f"{name}: {kind} cannot be imported yet.")
+    async def _hand_over(self, passage: Passage) -> Imported:
+        if passage.kind == "specials":
+            from bot.services.special import Specials  # seldom needed, and slow to import
+
+            return await self._app.service(Specials).import_file(passage.name, passage.text)
+        report = await self._app.service(Headlines).import_corpus(passage.name, passage.text)
+        if passage.known:
+            await meta.put(self._app.db, _HAS_HEADLINES, 1)
+        return report
 
 
 def summarise(report: Imported) -> str:
@@ -147,3 +148,18 @@ def summarise(report: Imported) -> str:
     counts += [f"{report.unchanged:,} already here"] * bool(report.unchanged)
     counts += [f"{report.rejected:,} rejected"] * bool(report.rejected)
     return f"{report.name}: {', '.join(counts)}"
+
+
+def _jokes_and_ratings(home: Home) -> list[Holding]:
+    tiers: dict[str, Counter[Tier]] = defaultdict(Counter)
+    for joke in load_catalogue(home.database).values():
+        if joke.text:
+            tiers[joke.id.partition(":")[0]][joke.tier] += 1
+    held = [
+        Holding(name, "jokes", n.total(), ", ".join(f"{n[t]:,} {t}" for t in Tier if n[t]))
+        for name, n in tiers.items()
+    ]
+    for path in history_files(home):
+        users = History.load(path).ratings.users
+        held.append(Holding(path.stem, "ratings", len(users), f"{len(np.unique(users)):,} raters"))
+    return held

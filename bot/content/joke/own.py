@@ -23,6 +23,7 @@ _TIERS = list(Tier)
 def own_id(given: str) -> str:
     """The id for what a file calls a joke. One that is too long or odd gives way to its digest."""
     name = "-".join(given.lower().removeprefix(PREFIX).split())
+    name = re.sub(r"^(\d+)\.0$", r"\1", name)  # a whole number that went through a spreadsheet
     if not re.fullmatch(r"[a-z0-9._:-]+", name) or len(PREFIX + name) > MAX_ID:
         name = hashlib.blake2b(name.encode(), digest_size=8).hexdigest()
     return PREFIX + name

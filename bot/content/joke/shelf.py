@@ -4,7 +4,7 @@
   Dataset 2's years, and replaces it.
 - An operator's file that repeats an earlier one's names and ratings is a later export of it, and
   is merged into it.
-- A rater whose every rating is another history's rater's too is that person, and is kept once.
+- Two raters in different files with just the same ratings are one person, who is kept once.
 """
 
 import hashlib
@@ -92,12 +92,15 @@ def _without(history: History, others: np.ndarray) -> History:
 
 
 def _earlier_export(home: Home, history: History, raters: np.ndarray) -> Path | None:
-    keys = _keys(history, raters)
+    """The file whose namesakes mostly gave the same scores, where they rated the same jokes."""
+    agreeing = {}
     for path in _own_files(home) if len(raters) else ():
-        held = _keys(History.load(path), _raters(path))
-        if np.isin(keys, held).sum() >= max(1, min(len(keys), len(held)) / 2):
-            return path
-    return None
+        held, named = History.load(path), _raters(path)
+        if len(named):
+            same = np.isin(_keys(history, raters), _keys(held, named)).sum()
+            if same and 2 * same >= np.isin(_pairs(history, raters), _pairs(held, named)).sum():
+                agreeing[path] = same
+    return max(agreeing, key=agreeing.__getitem__, default=None)
 
 
 def _merged(
@@ -118,6 +121,10 @@ def _keys(history: History, raters: np.ndarray) -> np.ndarray:
     """For each rating, a hash of the joke, the score and, if known, the rater's name."""
     hashes = _rating_hashes(history)
     return hashes ^ raters[history.ratings.users] if len(raters) else hashes
+
+
+def _pairs(history: History, raters: np.ndarray) -> np.ndarray:
+    return raters[history.ratings.users] - _hashes(history.ids)[history.ratings.jokes]
 
 
 def _rating_hashes(history: History) -> np.ndarray:

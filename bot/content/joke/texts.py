@@ -35,6 +35,7 @@ _PAGE_START, _PAGE_END = "<!--begin of joke", "<!--end of joke"
 _BREAK = re.compile(r"</?(?:br|p|ul|tr|table)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
 _DIVIDER = re.compile(r"\s*(?:%+|[-=*_~]{3,})\s*")
+_NO_JOKE = re.compile(r"[\d\s.,;+-]+|[a-z]+:\S+")
 _LONGEST_VERSE = 8  # lines; longer paragraphs are lists of jokes
 
 
@@ -75,6 +76,8 @@ def read_jokes(file: File) -> tuple[list[Entry], Problems]:
         text = tidy(entry.text[: 10 * MAX_TEXT])
         if not text:
             problems.reject(entry.where, "has no text")
+        elif _NO_JOKE.fullmatch(text):
+            problems.reject(entry.where, f"{quoted(text)} is only a number or an id")
         elif len(text) > MAX_TEXT or len(entry.text) > 10 * MAX_TEXT:
             problems.reject(entry.where, f"is over {MAX_TEXT:,} characters long")
         elif entry.tier not in ("", *Tier):
@@ -91,22 +94,25 @@ def _from_html(markup: str) -> str:
 
 def _entries(file: File, problems: Problems) -> Iterator[Entry]:
     delimited = not (file.is_workbook or is_json(file))
+    prose = delimited and file.suffix not in (".csv", ".tsv")
     headless, found = None, False
     for table in read_tables(file):
         head, rows = peek(table)
         skip, columns = find_header(head, SYNONYMS)
         names = columns.positions.keys()
-        if ("text" in names or "punchline" in names) and not (delimited and columns.width == 1):
+        # Deep in a text file, one word that could be a heading is a line of a joke.
+        headed = len(names) > 1 or skip == 1 or ("text" in names and not prose)
+        if headed and names & {"text", "punchline"} and not (delimited and columns.width == 1):
             found = True
             yield from _from_columns(columns, islice(rows, skip, None), problems)
         elif headless is None:
             # Above a lone heading there is room for a title, but not for a run of jokes.
-            titled = "text" in names and skip <= 4
+            titled = "text" in names and skip <= 4 and columns.width == 1
             headless = head, rows, head[skip - 1].number if titled else -1
     if found or headless is None:
         return
     head, rows, header = headless
-    if delimited and file.suffix not in (".csv", ".tsv"):
+    if prose:
         yield from _from_prose(lines_of(file), max(header, 0), problems)
         return
     widths = {sum(bool(as_text(cell)) for cell in row.cells) for row in head}
