@@ -10,7 +10,7 @@ from bot.app import App
 from bot.store import settings as store
 from bot.tiers import Place, Tier
 
-Feature = Literal["joke", "headline", "special", "xkcd", "taste", "top"]
+Feature = Literal["joke", "headline", "special", "xkcd", "taste", "top", "submit"]
 
 
 class GuildSettings(BaseModel):

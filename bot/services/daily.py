@@ -1,0 +1,97 @@
+"""The daily post: each server's schedule, its joke, and the record that keeps it to one a day.
+
+A post is claimed in the database, then sent, then settled. A claim that is found unsettled may or
+may not have reached its channel, so the sender must look there, and then settle or release it.
+"""
+
+import asyncio
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from bot.app import App
+from bot.content.joke.catalogue import Joke
+from bot.errors import Refusal
+from bot.services.daily_calendar import next_slot
+from bot.services.joke import Jokes
+from bot.services.refit import Refit
+from bot.store import daily as store
+from bot.store.daily import Claim, Schedule
+from bot.store.joke import Post, posted_as
+from bot.tiers import Place
+
+DAY = 86_400
+RECENT_DAYS = 30
+AUDIENCE = 50  # the latest raters whose tastes choose the joke
+
+
+class Daily:
+    def __init__(self, app: App) -> None:
+        self._app, self._db = app, app.db
+        self._changing = asyncio.Lock()
+
+    async def plan(self, guild: int) -> tuple[Schedule, float | None]:
+        """A server's schedule and, if that is running, when its next post is due."""
+        schedule, last, _ = await store.standing(self._db, guild, self._horizon())
+        return schedule, next_slot(schedule, last, self._app.clock()) if schedule.running else None
+
+    async def change(self, guild: int, **changes: Any) -> None:
+        """A new time, or a new start, owes nothing for the hours already gone."""
+        async with self._changing:
+            old, _ = await self.plan(guild)
+            new = replace(old, **changes)
+            if not old.running or (new.minute, new.zone) != (old.minute, old.zone):
+                new = replace(new, since=self._app.clock())
+            await store.save(self._db, new)
+
+    async def waiting(self) -> list[int]:
+        """The servers that have a post due or in doubt."""
+        now = self._app.clock()
+        return [
+            schedule.guild
+            for schedule, last, in_doubt in await store.standings(self._db, self._horizon())
+            if schedule.running and (in_doubt or next_slot(schedule, last, now) <= now)
+        ]
+
+    async def joke(self, guild: int, place: Place) -> Joke:
+        """The best new one for the server's recent raters, or else the one posted longest ago."""
+        repertoire = await self._app.service(Refit).repertoire()
+        recommender, allowed = repertoire.recommender, repertoire.fitting(place)
+        if not allowed.any():
+            raise Refusal("every joke is blocked there")
+        posted = await store.posted(self._db, guild)
+        choices = allowed & ~repertoire.mask(posted)
+        if not choices.any():
+            choices = next(one for id in posted if (one := allowed & repertoire.mask([id])).any())
+        since = self._app.clock() - RECENT_DAYS * DAY
+        raters = await store.recent_raters(self._db, guild, since, AUDIENCE)
+        tastes = [await self._app.service(Jokes).ratings(rater) for rater in raters] or [{}]
+        merit = await asyncio.to_thread(sum, map(recommender.predict, tastes))
+        return repertoire.jokes[recommender.ids[np.where(choices, merit, -np.inf).argmax()]]
+
+    async def claim(self, claim: Claim) -> None:
+        await store.claim(self._db, claim)
+
+    async def in_doubt(self, guild: int) -> list[Claim]:
+        return await store.in_doubt(self._db, guild)
+
+    async def settle(self, claim: Claim, message: int) -> Post:
+        """The claim became this message, which takes ratings from now on."""
+        post, jokes = (
+            Post(message, claim.channel, claim.guild, claim.joke),
+            self._app.service(Jokes),
+        )
+        if not await posted_as(self._db, message):  # a kill may have come between the two writes
+            jokes.note_posted(post.channel, post.joke)
+            await jokes.record(None, (), post)
+        await store.settle(self._db, claim, message)
+        return post
+
+    async def release(self, claim: Claim) -> None:
+        """The claim never became a message, so its post is owed again."""
+        await store.release(self._db, claim)
+
+    def _horizon(self) -> float:
+        """A post dated past this was made under a wrong clock, and must not hold up the rest."""
+        return self._app.clock() + 2 * DAY

@@ -1,0 +1,122 @@
+"""Sending each server its daily post. `bot.services.daily` says how it stays at one a day."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+import aiohttp
+import discord
+
+from bot.client import TightFive
+from bot.errors import Refusal
+from bot.services.daily import Daily
+from bot.services.rating import Ratings
+from bot.store.daily import Claim, Schedule
+from cogs.daily.extras import send_headline
+from cogs.joke.embeds import joke_embed
+from cogs.joke.telling import joke_controls
+from cogs.kit.cog import Cog
+from cogs.kit.door import place_of
+from cogs.kit.failure import log_failure
+from cogs.rating.faces import Faces
+from cogs.report.names import names_in
+from cogs.report.outlet import Outlet, outlet_fault
+
+log = logging.getLogger(__name__)
+
+CHECK_SECONDS = 30
+AT_ONCE = 4  # servers; many choose the same hour, and members' requests share the rate limit
+LOOK_PAST = 200  # messages that may have come between a claim and its post
+_FINAL = (400, 403, 404)  # trying again would get the same answer
+
+
+class DailyCog(Cog):
+    async def cog_load(self) -> None:
+        self._daily = self.app.service(Daily)
+        self.every(CHECK_SECONDS, self.post_what_is_due)
+
+    async def post_what_is_due(self) -> None:
+        waiting = map(self.bot.get_guild, await self._daily.waiting())
+
+        async def work() -> None:
+            for guild in waiting:
+                if guild and not guild.unavailable:  # an outage is not a lost channel
+                    await self._serve(guild)
+
+        await asyncio.gather(*(work() for _ in range(AT_ONCE)))
+
+    async def _serve(self, guild: discord.Guild) -> None:
+        """Whatever fails without stopping the schedule is tried again at the next check."""
+        try:
+            await self._post(guild)
+        except Refusal as reason:
+            await self._stop(guild, str(reason))
+        except (aiohttp.ClientError, TimeoutError):
+            log.warning("A daily post will be tried again: Discord cannot be reached")
+        except Exception as error:
+            log_failure("A daily post", error)
+            if isinstance(error, discord.HTTPException) and error.status in _FINAL:
+                await self._stop(guild, f"Discord refused it, with error code {error.code}")
+
+    async def _stop(self, guild: discord.Guild, reason: str) -> None:
+        log.info("The daily post has stopped in server %d: %s", guild.id, reason)
+        await self._daily.change(guild.id, stopped=reason)
+
+    async def _post(self, guild: discord.Guild) -> None:
+        schedule, _ = await self._daily.plan(guild.id)
+        if not schedule.channel:
+            return
+        if fault := outlet_fault(guild, schedule.channel):
+            raise Refusal(fault)
+        for claim in await self._daily.in_doubt(guild.id):
+            await self._resolve(schedule, claim)
+        schedule, slot = await self._daily.plan(guild.id)
+        channel = guild.get_channel(schedule.channel or 0)
+        if slot and slot <= self.app.clock() and isinstance(channel, Outlet):
+            await self._send(schedule, slot, channel)
+
+    async def _send(self, schedule: Schedule, slot: float, channel: Outlet) -> None:
+        guild = schedule.guild
+        # By id and not by time, so that finding the post again does not depend on our clock.
+        anchor = max([message.id async for message in channel.history(limit=1)], default=channel.id)
+        place = place_of(self.app, guild, channel)
+        joke = await self._daily.joke(guild, place)
+        embed = joke_embed(joke, "picked for this server", self.app.service(Ratings).scale)
+        embed.set_author(name="Joke of the day")
+        claim = Claim(guild, slot, channel.id, anchor, joke.id)
+        await self._daily.claim(claim)
+        # Discord answers a repeated nonce with the first message, for a few minutes. That covers
+        # a request that was still on its way when the history was read.
+        nonce = f"{channel.id:x}{int(slot) // 60:x}"
+        sent = await channel.send(embed=embed, view=joke_controls(joke.id), nonce=nonce)
+        await self._settle(schedule, claim._replace(joke=names_in(sent)[0]), sent)
+
+    async def _resolve(self, schedule: Schedule, claim: Claim) -> None:
+        """Look in the channel for a post that was claimed and never recorded."""
+        channel = self.bot.get_partial_messageable(claim.channel)
+        with suppress(discord.NotFound, discord.Forbidden):  # it has since moved elsewhere
+            async for message in channel.history(
+                after=discord.Object(claim.anchor), limit=LOOK_PAST
+            ):
+                unasked = message.author == self.bot.user and not message.interaction_metadata
+                if unasked and claim.joke in names_in(message):
+                    await self._settle(schedule, claim, message)
+                    return
+        await self._daily.release(claim)
+
+    async def _settle(self, schedule: Schedule, claim: Claim, message: discord.Message) -> None:
+        post = await self._daily.settle(claim, message.id)
+        channel = self.bot.get_channel(claim.channel)
+        if not isinstance(channel, Outlet):
+            return
+        await self.app.service(Faces).add(self.bot, post, channel.permissions_for(channel.guild.me))
+        place = place_of(self.app, claim.guild, channel)
+        try:
+            if schedule.headline:
+                await send_headline(self.app, channel, place)
+        except Exception as error:  # the day's post is made, and this must not stop tomorrow's
+            log_failure("Following up a daily post", error)
+
+
+async def setup(bot: TightFive) -> None:
+    await bot.add_cog(DailyCog(bot))

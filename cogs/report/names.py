@@ -1,0 +1,33 @@
+"""Telling from one of the bot's messages which items it shows. Nothing need have been stored."""
+
+import re
+from collections.abc import Iterator
+
+import discord
+
+# What marks an item in a control or a link, and the name that it stands for.
+_MARKS = [
+    (re.compile(r"joke:rate:(.+)"), "{}"),
+    (re.compile(r"top:read=(.+)"), "{}"),
+    (re.compile(r"headline:vote:(\d+)"), "headline:{}"),
+]
+
+
+def names_in(message: discord.Message) -> list[str]:
+    names = (
+        name.format(found[1])
+        for mark in _marks(message)
+        for pattern, name in _MARKS
+        if (found := pattern.match(mark))
+    )
+    return list(dict.fromkeys(names))
+
+
+def _marks(message: discord.Message) -> Iterator[str]:
+    """Nothing that a member could have typed."""
+    for row in message.components:
+        for control in getattr(row, "children", ()):
+            yield control.custom_id or control.url or ""
+            for option in getattr(control, "options", ()):
+                yield f"{control.custom_id}={option.value}"
+    yield from (embed.url for embed in message.embeds if embed.url)

@@ -1,0 +1,65 @@
+"""Channels where the bot posts without being asked: the review channel and the daily post's."""
+
+from collections.abc import Awaitable, Callable
+from typing import TypeAlias, TypedDict, TypeVar
+
+import discord
+from discord import app_commands
+
+from bot.client import TightFive
+from bot.errors import Refusal
+from bot.services.settings import Settings
+from bot.tiers import Place
+from cogs.kit.door import place_of
+from cogs.kit.failure import log_failure
+
+T = TypeVar("T")
+Outlet: TypeAlias = discord.TextChannel
+OUTLET_TYPES = [discord.ChannelType.text, discord.ChannelType.news]
+
+_NEEDED = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "embed_links": "Embed Links",
+    "read_message_history": "Read Message History",
+}
+
+
+class Card(TypedDict):
+    embed: discord.Embed
+    view: discord.ui.View
+
+
+def servers_only(command: T) -> T:
+    """`guild_only` is not enough: what it leaves unset is filled in from the client's defaults."""
+    app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)(command)
+    return app_commands.allowed_installs(guilds=True, users=False)(command)
+
+
+def outlet_fault(guild: discord.Guild, channel: int) -> str | None:
+    """Why the bot cannot post in one of a server's channels."""
+    outlet = guild.get_channel(channel)
+    if not isinstance(outlet, Outlet):
+        return "the channel is gone"
+    held = outlet.permissions_for(guild.me)
+    lacking = [name for flag, name in _NEEDED.items() if not getattr(held, flag)]
+    return f"I lack these permissions there: {', '.join(lacking)}" if lacking else None
+
+
+def require_outlet(guild: discord.Guild, channel: int) -> int:
+    if fault := outlet_fault(guild, channel):
+        raise Refusal(f"I cannot post in that channel, because {fault}.")
+    return channel
+
+
+async def send_for_review(
+    bot: TightFive, guild: discord.Guild, card: Callable[[Place], Awaitable[Card]]
+) -> None:
+    """It waits in /settings either way, so a failure here loses nothing."""
+    chosen = bot.app.service(Settings).of(guild.id).review_channel
+    channel = guild.get_channel(chosen or 0)
+    if isinstance(channel, Outlet) and not outlet_fault(guild, channel.id):
+        try:
+            await channel.send(**await card(place_of(bot.app, guild.id, channel)))
+        except (discord.HTTPException, OSError) as error:
+            log_failure("Posting in a review channel", error)

@@ -1,0 +1,74 @@
+"""The page for the daily post."""
+
+from typing import Any
+
+from discord import ui
+
+from bot.services.daily import Daily
+from bot.services.daily_calendar import read_time, read_zone, write_time
+from cogs.report.outlet import OUTLET_TYPES, require_outlet
+from cogs.settings.panel import Page, PageForm
+
+_EXTRAS = {"headline": "Add a headline", "xkcd": "Add the new xkcd, when there is one"}
+
+
+class DailyPost(Page, key="daily", title="Daily post"):
+    async def draw(self) -> str:
+        schedule, _ = await self.app.service(Daily).plan(self.guild.id)
+        self.channel_menu("channel", "Pick its channel", OUTLET_TYPES)
+        chosen = [extra for extra in _EXTRAS if getattr(schedule, extra)]
+        self.menu("extras", "The joke alone", _EXTRAS, chosen, several=True)
+        if schedule.channel:
+            self.button("ask", "Change the time")
+            self.button("off", "Turn it off")
+        if schedule.channel and schedule.stopped:
+            self.button("resume", "Start it again")
+        return (
+            "Once a day I post the joke that this server's recent raters should like best, and"
+            " that has not been posted here. Pick a channel to start, and I will ask for the time."
+        )
+
+    async def on_channel(self, id: str) -> str | None:
+        channel = require_outlet(self.guild, int(id))
+        schedule, _ = await self.app.service(Daily).plan(self.guild.id)
+        if not schedule.channel:
+            await self.on_ask(id)
+            return None
+        return await self.begin(channel)
+
+    async def on_ask(self, *channel: str) -> None:
+        schedule, _ = await self.app.service(Daily).plan(self.guild.id)
+        fields: dict[str, ui.Item[ui.View]] = {
+            "Time, such as 09:00 or 5:30 pm": ui.TextInput(
+                custom_id="time", default=write_time(schedule.minute), max_length=20
+            ),
+            "Time zone, such as Europe/London": ui.TextInput(
+                custom_id="zone", default=schedule.zone, max_length=60
+            ),
+        }
+        id = channel[0] if channel else str(schedule.channel or 0)
+        form = PageForm(self, "time", "When to post", fields, id)
+        await self.interaction.response.send_modal(form)
+
+    async def on_time(self, channel: str, time: str, zone: str) -> str:
+        return await self.begin(int(channel), minute=read_time(time), zone=read_zone(zone))
+
+    async def on_resume(self) -> str:
+        schedule, _ = await self.app.service(Daily).plan(self.guild.id)
+        return await self.begin(schedule.channel or 0)
+
+    async def on_extras(self, *chosen: str) -> None:
+        extras = {extra: extra in chosen for extra in _EXTRAS}
+        await self.app.service(Daily).change(self.guild.id, **extras)
+
+    async def on_off(self) -> str:
+        await self.app.service(Daily).change(self.guild.id, channel=None, stopped=None)
+        return "The daily post is off."
+
+    async def begin(self, channel: int, **changes: Any) -> str:
+        daily, guild = self.app.service(Daily), self.guild
+        await daily.change(
+            guild.id, channel=require_outlet(guild, channel), stopped=None, **changes
+        )
+        _, due = await daily.plan(guild.id)
+        return f"The next daily post comes <t:{due:.0f}:R>, in <#{channel}>."

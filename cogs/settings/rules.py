@@ -1,0 +1,115 @@
+"""The pages that say what the bot may post, and where."""
+
+from typing import get_args
+
+import discord
+from discord import ui
+
+from bot.services.settings import Feature
+from bot.tiers import Tier
+from cogs.settings.panel import Page, PageForm, options
+
+TIERS = {
+    Tier.CLEAN: "Clean: fit for work or a twelve-year-old",
+    Tier.EDGY: "Edgy: also innuendo, mild swearing and dark themes",
+    Tier.ADULT: "Adult: also sex and strong swearing",
+}
+COOLDOWNS = (0, 5, 15, 30, 60, 300, 900, 3600)
+
+_PLACES = [
+    discord.ChannelType.text,
+    discord.ChannelType.news,
+    discord.ChannelType.forum,
+    discord.ChannelType.voice,
+    discord.ChannelType.stage_voice,
+    discord.ChannelType.public_thread,
+    discord.ChannelType.private_thread,
+    discord.ChannelType.news_thread,
+]
+
+
+class Content(Page, key="content", title="Content"):
+    async def draw(self) -> str:
+        own = self.window(list(self.settings.channel_tiers.items()))
+        self.menu("server", "The server's tier", TIERS, [self.settings.tier])
+        names = {channel: self.channel_name(channel) for channel, _ in own}
+        self.menu("reset", "Put channels back on the server's tier", names, several=True)
+        self.button("ask", "Give a channel its own tier")
+        return "\n".join(
+            [
+                "A channel has the server's tier unless it has its own, and a thread follows its"
+                " channel. Adult content shows only in age-restricted channels.",
+                *(f"<#{channel}>: {tier}" for channel, tier in own),
+            ]
+        )
+
+    async def on_server(self, tier: str) -> str:
+        await self.change(lambda settings: setattr(settings, "tier", Tier(tier)))
+        limit = " in age-restricted channels, and edgy in the rest" if tier == Tier.ADULT else ""
+        return f"This server is now **{tier}**{limit}."
+
+    async def on_ask(self) -> None:
+        fields: dict[str, ui.Item[ui.View]] = {
+            "Channel": ui.ChannelSelect(custom_id="channel", channel_types=_PLACES, required=True),
+            "Tier": ui.Select(custom_id="tier", options=options(TIERS)),
+        }
+        form = PageForm(self, "channel", "A channel's own tier", fields)
+        await self.interaction.response.send_modal(form)
+
+    async def on_channel(self, id: str, tier: str) -> str:
+        await self.change(lambda settings: settings.channel_tiers.update({int(id): Tier(tier)}))
+        channel = self.guild.get_channel_or_thread(int(id))
+        if tier == Tier.ADULT and not (channel and channel.is_nsfw()):
+            return f"<#{id}> will be **adult** once it is age-restricted. Until then it is edgy."
+        return f"<#{id}> is now **{tier}**."
+
+    async def on_reset(self, *ids: str) -> None:
+        await self.change(lambda settings: [settings.channel_tiers.pop(int(i), None) for i in ids])
+
+
+class Channels(Page, key="channels", title="Channels"):
+    async def draw(self) -> str:
+        allowed = self.window(sorted(self.settings.channels))
+        self.channel_menu("allow", "Add channels", _PLACES, most=25)
+        if not allowed:
+            return "I answer everywhere. Add channels, and I will answer in those alone."
+        self.menu(
+            "drop", "Remove channels", {c: self.channel_name(c) for c in allowed}, several=True
+        )
+        self.button("everywhere", "Answer everywhere")
+        lead = "I answer only in these and their threads. /settings and reports work anywhere."
+        return "\n".join([lead, *(f"<#{channel}>" for channel in allowed)])
+
+    async def on_allow(self, *ids: str) -> None:
+        await self.change(lambda settings: settings.channels.update(map(int, ids)))
+
+    async def on_drop(self, *ids: str) -> None:
+        await self.change(lambda settings: settings.channels.difference_update(map(int, ids)))
+
+    async def on_everywhere(self) -> None:
+        await self.change(lambda settings: settings.channels.clear())
+
+
+class Replies(Page, key="replies", title="Features, cooldown and private replies"):
+    async def draw(self) -> str:
+        settings, features = self.settings, {name: f"/{name}" for name in get_args(Feature)}
+        on = features.keys() - settings.disabled
+        self.menu("features", "Everything is turned off", features, on, several=True)
+        waits = {wait: f"Cooldown of {wait} s" if wait else "No cooldown" for wait in COOLDOWNS}
+        self.menu("cooldown", "Cooldown", waits, [settings.cooldown])
+        audiences = {"public": "Replies are public", "private": "Replies are always private"}
+        self.menu("audience", "Replies", audiences, ["private" if settings.private else "public"])
+        return (
+            "The ticked commands are on. The cooldown is the wait between one member's requests."
+            " A private reply is seen only by the member who asked."
+        )
+
+    async def on_features(self, *on: str) -> None:
+        off = set(get_args(Feature)).difference(on)
+        await self.change(lambda settings: setattr(settings, "disabled", off))
+
+    async def on_cooldown(self, seconds: str) -> None:
+        await self.change(lambda settings: setattr(settings, "cooldown", int(seconds)))
+
+    async def on_audience(self, audience: str) -> None:
+        await self.change(lambda settings: setattr(settings, "private", audience == "private"))
