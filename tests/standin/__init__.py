@@ -1,0 +1,1 @@
+"""Discord's REST API and gateway on loopback, for running the real process against."""

@@ -1,0 +1,31 @@
+"""The real command line, with discord.py pointed at a stand-in.
+
+python -m tests.standin.launch PORT [--hasty] ARGUMENTS...
+"""
+
+import sys
+from functools import partialmethod
+
+
+def point_at(port, *, hasty=False):
+    """`hasty` cuts discord.py's fixed waits: 5 s before a further login, 2 s before "ready"."""
+    import discord
+    import yarl
+
+    discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
+    if hasty:
+
+        async def at_once(*_, **__):
+            pass
+
+        discord.Client.before_identify_hook = at_once
+        discord.Client.__init__ = partialmethod(discord.Client.__init__, guild_ready_timeout=0.05)
+
+
+if __name__ == "__main__":  # the bot's child processes import this module too
+    from bot.cli import main
+
+    port, *arguments = sys.argv[1:]
+    point_at(int(port), hasty="--hasty" in arguments)
+    main([argument for argument in arguments if argument != "--hasty"])

@@ -1,0 +1,62 @@
+"""Every command that the bot registered, and plausible ways to use it and its controls."""
+
+from typing import NamedTuple
+
+SUBCOMMAND, GROUP, TEXT, INTEGER, BOOLEAN, CHANNEL, NUMBER, FILE = 1, 2, 3, 4, 5, 7, 10, 11
+BUTTON, SELECT, CHANNEL_SELECT = 2, 3, 8
+
+
+class Command(NamedTuple):
+    name: str  # with its subcommands
+    options: list
+    restricted: bool  # to managers
+
+    def values(self, channel, text, *, optional=False):
+        return {
+            option["name"]: _sample(option, channel, text)
+            for option in self.options
+            if optional or option.get("required")
+        }
+
+
+def commands_in(registered, prefix="", restricted=False):
+    for entry in registered:
+        name, options = prefix + entry["name"], entry.get("options") or []
+        limited = restricted or entry.get("default_member_permissions") is not None
+        if any(option["type"] in (SUBCOMMAND, GROUP) for option in options):
+            yield from commands_in(options, f"{name} ", limited)
+        else:
+            yield Command(name, options, limited)
+
+
+def kind_of(control):
+    """The same for two controls that differ only in what they are about."""
+    return ":".join(control["custom_id"].split(":")[:2])
+
+
+def usable(message):
+    return [control for control in message.controls if not control.get("disabled")]
+
+
+def operate(discord, user, message, control):
+    """Press a button, or choose the first thing in a select."""
+    values = {
+        BUTTON: [],
+        SELECT: [option["value"] for option in control.get("options", ())[:1]],
+        CHANNEL_SELECT: [message.channel],
+    }
+    return discord.use(user, message, control, *values[control["type"]])
+
+
+def _sample(option, channel, text):
+    if option.get("choices"):
+        return option["choices"][0]["value"]
+    least = option.get("min_value") or 1
+    return {
+        TEXT: text[: option.get("max_length")],
+        INTEGER: int(least),
+        BOOLEAN: True,
+        CHANNEL: channel,
+        NUMBER: float(least),
+        FILE: text.encode(),
+    }[option["type"]]
