@@ -1,0 +1,1 @@
+"""The real process under load, through the loopback stand-in, beside a bare discord.py bot."""

@@ -1,0 +1,161 @@
+"""A bot on a stand-in of its own, and the two ways of sending it traffic."""
+
+import asyncio
+import random
+import time
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import count
+
+import numpy as np
+
+from benchmarks.load.seed import FIRST_MEMBER
+from bot.home import Home
+from tests.conftest import configure
+from tests.standin.process import Process, launch, python
+from tests.standin.server import StandIn
+from tests.standin.world import Channel, Interaction
+
+Send = Callable[[], Interaction]
+
+CHANNELS_EACH = 20  # with a thousand servers, hardly a channel passes three jokes a minute
+IN_FLIGHT = 32
+HEARTBEAT = 1  # seconds, for more samples than Discord's 41 would give
+PATIENCE = 30  # seconds, after which an interaction counts as unanswered
+
+
+@dataclass(frozen=True)
+class Plan:
+    home: Home
+    members: int
+    servers: int
+    count: int  # interactions in one measurement, at most
+    seconds: float  # and its length
+
+
+@dataclass
+class Run:
+    """Waits are from sending an interaction to its callback, and to its finished reply."""
+
+    first: list[float] = field(default_factory=list)
+    whole: list[float] = field(default_factory=list)
+    public: int = 0
+    seconds: float = 0
+    cpu: float = 0
+
+    @property
+    def rate(self) -> float:
+        return len(self.whole) / self.seconds
+
+    @property
+    def cpu_ms(self) -> float:
+        return 1000 * self.cpu / len(self.whole)
+
+    @property
+    def missed(self) -> int:
+        return sum(wait > 3 for wait in self.first)
+
+    def ms(self, percentile: float) -> float:
+        return 1000 * float(np.percentile(self.whole, percentile))
+
+
+class Rig:
+    def __init__(self, plan: Plan, discord: StandIn, bot: Process) -> None:
+        self.plan, self.discord, self.bot = plan, discord, bot
+        self._channels = list(discord.channels.values())
+        self._random = random.Random()  # unseeded, or a kept folder would meet the same members
+
+    def someone(self) -> tuple[int, Channel]:
+        member = FIRST_MEMBER + self._random.randrange(self.plan.members)
+        return member, self._random.choice(self._channels)
+
+    def jokes(self, how_many: int | None = None) -> Iterator[Send]:
+        for _ in count() if how_many is None else range(how_many):
+            yield partial(self.discord.command, *self.someone(), "joke")
+
+    async def closed_loop(
+        self, sends: Iterable[Send], run: Run | None = None, *, seconds: float | None = None
+    ) -> Run:
+        """As fast as it answers, with a fixed number of interactions in flight."""
+        queue, end = iter(sends), time.perf_counter() + (seconds or self.plan.seconds)
+
+        async def one_after_another(run: Run) -> None:
+            for send in queue:
+                await _follow(send(), run)
+                if time.perf_counter() > end:
+                    break
+
+        async with self._timed(run or Run()) as (run, tasks):
+            for _ in range(IN_FLIGHT):
+                tasks.create_task(one_after_another(run))
+        return run
+
+    async def open_loop(
+        self,
+        sends: Iterable[Send],
+        rate: float,
+        run: Run | None = None,
+        *,
+        done: Callable[[], bool] | None = None,
+    ) -> Run:
+        """Poisson arrivals that do not wait for answers, until `done` or the plan's time is up."""
+        due = start = time.perf_counter()
+        async with self._timed(run or Run()) as (run, tasks):
+            for send in sends:
+                due += self._random.expovariate(rate)
+                await asyncio.sleep(due - time.perf_counter())
+                tasks.create_task(_follow(send(), run))
+                if done() if done else due - start > self.plan.seconds:
+                    break
+        return run
+
+    @asynccontextmanager
+    async def _timed(self, run: Run) -> AsyncIterator[tuple[Run, asyncio.TaskGroup]]:
+        start, cpu = time.perf_counter(), self.bot.cpu_seconds()
+        async with asyncio.TaskGroup() as tasks:
+            yield run, tasks
+        run.seconds += time.perf_counter() - start
+        run.cpu += self.bot.cpu_seconds() - cpu
+
+
+async def _follow(interaction: Interaction, run: Run) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(PATIENCE):
+            reply = await interaction
+        run.public += bool(reply and not reply.ephemeral)
+    run.first.append(interaction.waited or PATIENCE)
+    run.whole.append(time.perf_counter() - interaction.sent)
+
+
+@asynccontextmanager
+async def rig(
+    plan: Plan, *, bare: bool = False, ready: bool = True, **settings: object
+) -> AsyncIterator[Rig]:
+    configure(plan.home, **settings)
+    async with StandIn(heartbeat=HEARTBEAT, checked=False).serving() as discord:
+        for _ in range(plan.servers):
+            discord.add_guild(CHANNELS_EACH)
+        starting = (
+            python(plan.home, "benchmarks.load.bare", discord.port)
+            if bare
+            else launch(discord, plan.home, "run")
+        )
+        async with starting as bot:
+            if ready:
+                await bot.says("Ready in")
+                await _settled(bot)
+            yield Rig(plan, discord, bot)
+            if failures := [line for line in bot.log.splitlines() if " ERROR " in line]:
+                print(f"  The bot logged {len(failures)} errors. The first: {failures[0]}")
+            await bot.stop()
+
+
+async def _settled(bot: Process) -> None:
+    """Waits for the work that follows a start: loading models, and any refit."""
+    for _ in range(600):
+        before = bot.cpu_seconds()
+        await asyncio.sleep(0.5)
+        if bot.cpu_seconds() - before < 0.02 and not bot.workers():
+            return

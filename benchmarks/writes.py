@@ -1,0 +1,96 @@
+"""Ratings stored a second: the Ratings service beside one aiosqlite commit each.
+
+python -m benchmarks.writes [--count N] [--folder PLACE]
+
+Both flush to disk before they acknowledge (WAL, `synchronous = FULL`). The baseline runs twice: on
+our tables with their triggers, and on one bare table, which is the least that a bot could store.
+The service gains by sharing a flush, so the ratio grows with the ratings that arrive together.
+"""
+
+import argparse
+import asyncio
+import random
+import tempfile
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import aiosqlite
+
+from bot.app import open_app
+from bot.home import Home
+from bot.services.rating import Ratings
+from bot.services.refit import Refit
+from bot.store.rating import picking
+
+AT_ONCE = (1, 10, 100, 1000)
+ROUNDS = 3
+
+Rate = Callable[[str, str, float], Awaitable[None]]
+
+
+async def a_second(rate: Rate, jokes: Sequence[str], count: int, at_once: int) -> float:
+    ratings = [
+        (str(10**17 + random.randrange(100_000)), random.choice(jokes), random.randint(-10, 10))
+        for _ in range(count)
+    ]
+    queue = iter(ratings)
+
+    async def one_after_another() -> None:
+        for rating in queue:
+            await rate(*rating)
+
+    start = time.perf_counter()
+    await asyncio.gather(*(one_after_another() for _ in range(at_once)))
+    return count / (time.perf_counter() - start)
+
+
+async def compare(folder: Path, count: int) -> None:
+    home, turn = Home(folder), asyncio.Lock()
+    async with (
+        open_app(home) as app,
+        aiosqlite.connect(home.database) as same,
+        aiosqlite.connect(folder / "bare.db") as bare,
+    ):
+        for db in same, bare:
+            await db.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON"
+            )
+        await bare.execute("CREATE TABLE ratings (member, joke, score, PRIMARY KEY (member, joke))")
+
+        async def commit_each(db: aiosqlite.Connection, *rating: str | float) -> None:
+            member, joke, score = rating
+            async with turn:
+                if db is bare:
+                    await db.execute("REPLACE INTO ratings VALUES (?, ?, ?)", rating)
+                else:
+                    await db.execute(*picking(member, joke, None, score, time.time()))
+                await db.commit()
+
+        jokes = list((await app.service(Refit).repertoire()).jokes)
+        ways = app.service(Ratings).rate, partial(commit_each, same), partial(commit_each, bare)
+        print(f"{'at once':>7}{'service':>9}{'same tables':>13}{'×':>6}{'bare table':>12}{'×':>6}")
+        for at_once in AT_ONCE:
+            rounds = [
+                [await a_second(way, jokes, count, at_once) for way in ways] for _ in range(ROUNDS)
+            ]
+            ours, on_same, on_bare = map(median, zip(*rounds, strict=True))
+            print(
+                f"{at_once:7}{ours:9,.0f}{on_same:13,.0f}{ours / on_same:6.1f}"
+                f"{on_bare:12,.0f}{ours / on_bare:6.1f}"
+            )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--count", type=int, default=3000, help="ratings in one measurement")
+    parser.add_argument("--folder", type=Path, default=Path(), help="on the disk to be measured")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory(dir=options.folder) as folder:
+        asyncio.run(compare(Path(folder), options.count))
+
+
+if __name__ == "__main__":
+    main()
