@@ -29,6 +29,7 @@ def joke(
     user: User = DEFAULT_USER,
     count: Count = 1,
     category: Annotated[str | None, typer.Option(help="Only jokes of this kind.")] = None,
+    taste: Annotated[str | None, typer.Option(help="Only jokes for this taste.")] = None,
     content: Content = "clean",
     as_json: Json = False,
 ) -> None:
@@ -37,14 +38,23 @@ def joke(
 
     async def tell(app: "App") -> None:
         jokes, member, place = app.service(Jokes), profile(user), terminal(content)
-        told = await jokes.tell(member, place, count, category=category)
+        among = None
+        if taste:
+            from bot.services.taste import Tastes
+            from bot.services.taste_refit import TasteRefit
+
+            await app.service(TasteRefit).refresh()
+            among = await app.service(Tastes).jokes_of(taste, place)
+        told = await jokes.tell(member, place, count, category=category, among=among)
         await jokes.record(member, [one.joke.id for one in told])
         for one in told:
             id, text = one.joke.id, one.joke.text
             record = {"id": id, "text": text, "predicted": round(one.predicted, 3), "why": one.why}
             emit(as_json, record, f"{text}\n  [{id}] {one.why}\n")
         if len(told) < count:
-            say(f"You have seen every {content} joke{' of that kind' if category else ''}.")
+            say(
+                f"You have seen every {content} joke{' of that kind' if category or taste else ''}."
+            )
             for favourite, score in (await jokes.favourites(member, place))[:5]:
                 say(f"  You gave {call(favourite)} ({favourite.id}) {signed(score)}.")
 

@@ -9,6 +9,7 @@ from bot.recent import Recent
 from bot.scale import HIGHEST, LOWEST, signed
 from bot.services.joke import Jokes
 from bot.services.rating import Ratings
+from bot.services.taste import Tastes
 from bot.store.joke import Post
 from cogs.joke.embeds import joke_embed, seen_everything
 from cogs.kit.controls import Control, controls
@@ -43,12 +44,23 @@ class _Floor(Recent[float]):
         return True
 
 
-async def tell(interaction: Interaction, *, category: str | None, private: bool) -> None:
+async def tell(
+    interaction: Interaction,
+    *,
+    category: str | None = None,
+    taste: str | None = None,
+    private: bool,
+    first: str | None = None,
+) -> None:
+    """`first` is a joke to tell in preference, if the member may have it and has not seen it."""
     app, asker = interaction.client.app, admit(interaction, "joke")
     jokes, place = app.service(Jokes), asker.place
-    told = await jokes.tell(asker.member, place, category=category)
+    among = await app.service(Tastes).jokes_of(taste, place) if taste else None
+    told = await jokes.tell(asker.member, place, among=[first]) if first else []
+    told = told or await jokes.tell(asker.member, place, category=category, among=among)
     if not told:
-        embed = seen_everything(await jokes.favourites(asker.member, place), bool(category))
+        favourites = await jokes.favourites(asker.member, place)
+        embed = seen_everything(favourites, bool(category or taste))
         await interaction.response.send_message(embed=embed, ephemeral=True)
         return
     joke = told[0].joke
@@ -59,7 +71,7 @@ async def tell(interaction: Interaction, *, category: str | None, private: bool)
         jokes.note_posted(place.channel, joke.id)
     sent = await interaction.response.send_message(
         embed=joke_embed(joke, told[0].reason, app.service(Ratings).scale if reactable else None),
-        view=joke_controls(joke.id, category, private=private),
+        view=joke_controls(joke.id, category, taste, private=private),
         ephemeral=not public,
     )
     post = None
@@ -71,9 +83,11 @@ async def tell(interaction: Interaction, *, category: str | None, private: bool)
         await app.service(Faces).add(interaction.client, post, permissions)
 
 
-def joke_controls(joke: str, category: str | None = None, *, private: bool = False) -> ui.View:
-    another = Another("private" if private else "public", (category or "").strip().lower())
-    return controls(Rate(joke), another, Why(joke))
+def joke_controls(
+    joke: str, category: str | None = None, taste: str | None = None, *, private: bool = False
+) -> ui.View:
+    kind = ((name or "").strip().lower() for name in (category, taste))
+    return controls(Rate(joke), Another("private" if private else "public", *kind), Why(joke))
 
 
 class Rate(Control[ui.Select[ui.View]], template=r"joke:rate:(?P<joke>.+)"):
@@ -94,20 +108,21 @@ class Rate(Control[ui.Select[ui.View]], template=r"joke:rate:(?P<joke>.+)"):
 
 
 class Another(
-    Control[ui.Button[ui.View]], template=r"joke:another:(?P<audience>\w+):(?P<category>.*)"
+    Control[ui.Button[ui.View]],
+    template=r"joke:another:(?P<audience>\w+):(?P<category>[^|]*)\|?(?P<taste>.*)",
 ):
-    def __init__(self, audience: str, category: str) -> None:
+    def __init__(self, audience: str, category: str, taste: str) -> None:
         super().__init__(
             ui.Button(
-                custom_id=f"joke:another:{audience}:{category}",
+                custom_id=f"joke:another:{audience}:{category}|{taste}".removesuffix("|"),
                 label="Another",
                 style=discord.ButtonStyle.primary,
             )
         )
-        self.private, self.category = audience == "private", category or None
+        self.private, self.category, self.taste = audience == "private", category, taste
 
     async def act(self, interaction: Interaction) -> None:
-        await tell(interaction, category=self.category, private=self.private)
+        await tell(interaction, category=self.category, taste=self.taste, private=self.private)
 
 
 class Why(Control[ui.Button[ui.View]], template=r"joke:why:(?P<joke>.+)"):

@@ -1,0 +1,1 @@
+"""What tastes are fitted on, and where their names may be shown."""

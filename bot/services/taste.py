@@ -1,0 +1,201 @@
+"""Taste profiles: a member's mixture and what to try next, a server's mixture, a taste's jokes."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.app import App
+from bot.content.joke.catalogue import Joke
+from bot.content.taste.tiers import tier_of
+from bot.errors import Refusal
+from bot.services.joke import Jokes
+from bot.services.refit import Refit
+from bot.services.repertoire import Repertoire
+from bot.services.taste_refit import TasteRefit
+from bot.store import taste as store
+from bot.store.joke import history
+from bot.tiers import Place
+from models.taste.likes import ENOUGH
+from models.taste.palate import HELD, Palate, Reading
+
+SHOWN = 3  # favourites, dislikes and suggestions
+CHARTED = 5
+LEAST_CHARTED = 0.04
+REST = "everything else"
+
+# A server's mixture must not give away a member's, even to someone who compares two of them.
+GROUP = 5  # raters are taken in by whole groups, so that no change is one newcomer's
+HOLDERS = 2  # a taste is named only if so many hold it
+SERVER_STEP = 5  # per cent
+SERVER_SECONDS = 3600  # between looks at the same raters' ratings
+MOST_RATERS = 40 * GROUP
+
+
+class Row(NamedTuple):
+    name: str
+    percent: int
+
+
+@dataclass(frozen=True)
+class Mixture:
+    shares: dict[str, float]  # largest first; the rest of 1 is tastes that may not be named
+
+    @property
+    def unnamed(self) -> float:
+        return max(0.0, 1 - sum(self.shares.values()))
+
+    def rows(self, step: int = 1) -> list[Row]:
+        """The largest few and then the rest, rounded to `step` so that they add up to 100."""
+        large = {n: s for n, s in islice(self.shares.items(), CHARTED) if s >= LEAST_CHARTED}
+        exact = np.array([*large.values(), max(0, 1 - sum(large.values()))]) * 100 / step
+        whole = exact.astype(int)
+        whole[np.argsort(whole - exact, kind="stable")[: 100 // step - whole.sum()]] += 1
+        return [Row(n, step * int(w)) for n, w in zip([*large, REST], whole, strict=True) if w]
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    joke: Joke
+    taste: str  # empty once their own tastes have no jokes left here
+    why: str
+
+
+@dataclass(frozen=True)
+class Profile:
+    needed: int  # more ratings; while any are, the rest is empty
+    mixture: Mixture = field(default_factory=lambda: Mixture({}))
+    dislikes: list[str] = field(default_factory=list)
+    favourites: list[tuple[Joke, float]] = field(default_factory=list)
+    suggestions: list[Suggestion] = field(default_factory=list)
+
+
+class Tastes:
+    """Nothing here waits for a fit. A caller that can wait calls `TasteRefit.refresh` first."""
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._refit, self._model = app.service(Refit), app.service(TasteRefit)
+        self._servers: dict[int, tuple[object, dict[str, float]]] = {}
+
+    async def needed(self, member: str) -> int:
+        return max(0, ENOUGH - len(await self._app.service(Jokes).ratings(member)))
+
+    async def names(self, place: Place) -> list[str]:
+        """The tastes that may be named in a place."""
+        palate, repertoire = self._model.palate, await self._refit.repertoire()
+        fitting, categories = repertoire.fitting(place), repertoire.categories
+        return [
+            name
+            for name in (palate.names if palate else ())
+            if place.shows(f"taste:{name}", tier_of(name))
+            and (fitting & categories.get(name, False)).any()
+        ]
+
+    async def jokes_of(self, taste: str, place: Place) -> list[str]:
+        palate, names = self._palate(), await self.names(place)
+        if (name := taste.strip().lower()) not in names:
+            raise Refusal(f"I know no such taste here. Try one of: {', '.join(names)}.")
+        return palate.jokes_of(name)
+
+    async def profile(self, member: str, place: Place) -> Profile:
+        if needed := await self.needed(member):
+            return Profile(needed)
+        jokes, repertoire = self._app.service(Jokes), await self._refit.repertoire()
+        ratings, seen = await jokes.ratings(member), await history(self._app.db, member)
+        palate, names = self._palate(), await self.names(place)
+        reading = palate.read(ratings, _means(repertoire))
+        mixture = _named(reading.mixture, names)
+        unseen = repertoire.fitting(place) & ~repertoire.mask(seen)
+        return Profile(
+            0,
+            mixture,
+            [name for name in reading.disliked if name in names][:SHOWN],
+            (await jokes.favourites(member, place))[:SHOWN],
+            _suggest(repertoire, palate, ratings, reading, mixture, unseen),
+        )
+
+    async def server(self, place: Place) -> list[Row]:
+        """From ratings given in that server, with each rater counting the same."""
+        if place.guild is None:
+            raise Refusal(
+                "A server's taste can be seen only in a server that I have been added to."
+            )
+        raters = await asyncio.to_thread(store.raters, self._app.home.database, place.guild, ENOUGH)
+        if len(raters) < GROUP:
+            raise Refusal(
+                f"A server's taste takes {GROUP} members with {ENOUGH} ratings each here,"
+                " so that it gives nobody's away. This one is not there yet."
+            )
+        counted = tuple(sorted(raters[: len(raters) // GROUP * GROUP][-MOST_RATERS:]))
+        state = (hash(counted), self._app.clock() // SERVER_SECONDS)
+        if self._servers.get(place.guild, [None])[0] != state:
+            palate, means = self._palate(), _means(await self._refit.repertoire())
+            shares = await asyncio.to_thread(self._blend, place.guild, counted, palate, means)
+            self._servers[place.guild] = state, shares
+        return _named(self._servers[place.guild][1], await self.names(place)).rows(SERVER_STEP)
+
+    def _blend(
+        self, guild: int, raters: Sequence[str], palate: Palate, means: Mapping[str, float]
+    ) -> dict[str, float]:
+        ratings = store.ratings_in(self._app.home.database, guild, raters)
+        mixtures = np.array([[*palate.read(own, means).mixture.values()] for own in ratings])
+        return {
+            name: float(shares.mean())
+            for name, shares in zip(palate.names, mixtures.T, strict=True)
+            if (shares >= HELD).sum() >= HOLDERS
+        }
+
+    def _palate(self) -> Palate:
+        if not self._model.palate:
+            raise Refusal("I am still working out the tastes. Try again in a moment.")
+        return self._model.palate
+
+
+def _means(repertoire: Repertoire) -> dict[str, float]:
+    recommender = repertoire.recommender
+    return dict(zip(recommender.ids, recommender.means[0].tolist(), strict=True))
+
+
+def _named(shares: Mapping[str, float], names: list[str]) -> Mixture:
+    """The shares are not scaled up to make good what is left out."""
+    largest_first = sorted(shares.items(), key=lambda pair: -pair[1])
+    return Mixture({name: share for name, share in largest_first if name in names})
+
+
+def _suggest(
+    repertoire: Repertoire,
+    palate: Palate,
+    ratings: Mapping[str, float],
+    reading: Reading,
+    mixture: Mixture,
+    unseen: np.ndarray,
+) -> list[Suggestion]:
+    """The best joke left for each of their tastes in turn, and none of a kind that they dislike."""
+    predicted, ids = repertoire.recommender.predict(ratings), repertoire.recommender.ids
+    for name in reading.disliked:
+        unseen = unseen & ~repertoire.mask(palate.jokes_of(name))
+    held = {
+        name: repertoire.mask(palate.jokes_of(name))
+        for name, share in mixture.shares.items()
+        if share >= HELD
+    }
+    suggestions: list[Suggestion] = []
+    for name, jokes in [*held.items()] * SHOWN + [("", unseen)] * SHOWN:
+        left = np.flatnonzero(unseen & jokes)
+        if len(left) and len(suggestions) < SHOWN:
+            best = ids[left[predicted[left].argmax()]]
+            unseen = unseen & ~repertoire.mask([best])
+            suggestions.append(Suggestion(repertoire.jokes[best], name, _reason(name, reading)))
+    return suggestions
+
+
+def _reason(taste: str, reading: Reading) -> str:
+    if not taste:
+        return "for a change"
+    if taste in reading.enjoyed:
+        return f"because you like {taste}"
+    return f"because you mind {taste} least"

@@ -1,0 +1,1 @@
+"""Tastes: `lda` finds topics in likes of anything, `fit` makes them tastes in jokes."""
