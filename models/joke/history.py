@@ -19,7 +19,7 @@ from models.joke.pairs import Summary, merge, summarise
 from models.joke.profile import GENEROSITY, NOISE, Profiles
 
 CORE_FACTORS = 32  # strongest first
-POOL_RIDGE = 1000.0
+POOL_RIDGE = 5000.0
 CROWD_RIDGE = 10_000.0
 CROWD_RATERS = 1000  # a smaller source only adds to the pool
 DISAGREEMENT = 0.6  # spread of two sources' differences in means, past which they are two crowds
