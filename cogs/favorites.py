@@ -109,9 +109,10 @@ class Change(Control[ui.Select[ui.View]], template=r"favorites:set:(?P<page>\d+)
 
     async def act(self, interaction: Interaction) -> None:
         favorites, score = interaction.client.app.service(Favorites), int(self.item.values[0])
+        await interaction.response.defer()
         await favorites.change(visit(interaction).member, self.joke, score)
         note = f"Changed to **{signed(score)}**."
-        await interaction.response.edit_message(**await _page(interaction, self.page, note))
+        await interaction.edit_original_response(**await _page(interaction, self.page, note))
 
 
 class Remove(Control[ui.Button[ui.View]], template=r"favorites:drop:(?P<page>\d+):(?P<joke>.+)"):
@@ -126,9 +127,10 @@ class Remove(Control[ui.Button[ui.View]], template=r"favorites:drop:(?P<page>\d+
         self.page, self.joke = int(page), joke
 
     async def act(self, interaction: Interaction) -> None:
+        await interaction.response.defer()
         await interaction.client.app.service(Ratings).withdraw(visit(interaction).member, self.joke)
         card = await _page(interaction, self.page, "Rating removed.")
-        await interaction.response.edit_message(**card)
+        await interaction.edit_original_response(**card)
 
 
 async def setup(bot: TightFive) -> None:

@@ -64,9 +64,7 @@ class Submissions:
     async def decide(self, guild: int, id: int, tier: Tier | None) -> Submission | None:
         """Approve at a tier or, with None, reject. Returns None if it is no longer waiting."""
         submission = await self.find(guild, id)
-        if not submission or self._app.consent.opted_out(submission.member):
-            if submission:
-                await store.close(self._app.db, submission, None)
+        if not submission:
             return None
         joke = tier and StoredJoke(
             f"member:{id}",

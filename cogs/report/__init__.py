@@ -30,15 +30,17 @@ async def report(interaction: Interaction, message: discord.Message) -> None:
     items = [item for name in names_in(message) if (item := await find_item(app, guild, name))]
     if not items and message.flags.ephemeral:
         raise Refusal("Only you can see that message, and it holds nothing that can be blocked.")
-    await interaction.response.send_modal(ReportForm(message, items[:25]))
+    await interaction.response.send_modal(ReportForm(message, items[:24]))
 
 
 class ReportForm(Form):
     def __init__(self, message: discord.Message, items: list[Item]) -> None:
         super().__init__("Report to this server's managers")
         self._message = message
-        self._only = items[0].name if items else f"{POST}{message.id}"
-        self._which = ui.Select[ReportForm](custom_id="item", options=[*map(_option, items)])
+        whole = discord.SelectOption(label="The whole post", value=f"{POST}{message.id}")
+        choices = [*map(_option, items), *([] if message.flags.ephemeral else [whole])]
+        self._only = choices[0].value
+        self._which = ui.Select[ReportForm](custom_id="item", options=choices)
         if len(items) > 1:
             self.add_item(ui.Label(text="Which one?", component=self._which))
         self._reason = ui.TextInput[ReportForm](
@@ -53,6 +55,7 @@ class ReportForm(Form):
         reports, manager = app.service(Reports), interaction.permissions.manage_guild
         if not manager:
             reports.allowance.take(guild.id, reporter.member)
+        await interaction.response.defer(ephemeral=True, thinking=True)
         name = next(iter(self._which.values), self._only)
         reason = " ".join(self._reason.value.split())
         message = None if self._message.flags.ephemeral else self._message.id
@@ -61,10 +64,10 @@ class ReportForm(Form):
         )
         card = partial(report_card, app, name=name)
         if manager:
-            await interaction.response.send_message(**await card(reporter.place), ephemeral=True)
+            await interaction.edit_original_response(**await card(reporter.place))
         else:
-            await interaction.response.send_message(
-                "Thank you. This server's managers have your report.", ephemeral=True
+            await interaction.edit_original_response(
+                content="Thank you. This server's managers have your report."
             )
         if first:
             await send_for_review(interaction.client, guild, card)

@@ -1,7 +1,6 @@
 """What a manager sees of a reported item, and the buttons that decide it."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 
 import discord
 from discord import ui
@@ -21,6 +20,7 @@ from cogs.report.outlet import Card
 POST = "post:"  # names a whole message, when it holds no item that could be blocked
 REASONS_SHOWN = 3
 
+_RULINGS = (Tier.NEVER, Tier.CLEAN, Tier.EDGY, Tier.ADULT)
 _LABELS = {
     "never": "Block",
     "clean": "Make it clean",
@@ -38,11 +38,13 @@ def veiled(text: str, limit: int) -> str:
 
 
 def quoted(item: Item | None, place: Place, limit: int) -> str:
-    """Goes by the item's own tier, so that a manager can still read what they have blocked."""
+    """A blocked item goes by its label, so that a manager can still read what they blocked."""
     if item is None:
         return "No longer available."
-    if not place.tier.admits(item.tier):
-        return f"Labelled {item.tier}, so not shown in this channel."
+    own = place.overrides.get(item.name)
+    tier = own if own and own is not Tier.NEVER else item.tier
+    if not place.tier.admits(tier):
+        return f"It is {tier}, so it is not shown in this channel."
     return veiled(" ".join(item.text.split()), limit)
 
 
@@ -58,13 +60,13 @@ async def report_card(app: App, place: Place, name: str, outcome: str = "") -> C
     embed = discord.Embed(title=f"Reported {item.kind if item else 'post'}", colour=COLOUR)
     verdicts = []
     if item:
-        verdicts = [tier.value for tier in reversed(Tier) if tier is not (own or item.tier)]
+        verdicts = [tier.value for tier in _RULINGS if tier is not (own or item.tier)]
         here = f", {ruling(own)} in this server" if own else ""
         embed.set_footer(text=f"{name} · labelled {item.tier}{here}")
     if not name.startswith(POST):
         embed.description = quoted(item, place, 3000)
-    elif reports:
-        verdicts = ["delete"]
+    if any(report.message for report in reports):
+        verdicts.append("delete")
     if reports:
         verdicts.append("dismiss")
         embed.add_field(name=f"Reports: {len(reports)}", value=_complaints(reports), inline=False)
@@ -89,20 +91,23 @@ class Verdict(Control[ui.Button[ui.View]], template=r"report:(?P<verdict>\w+):(?
 
     async def act(self, interaction: Interaction) -> None:
         app, guild = interaction.client.app, require_manager(interaction)
+        await interaction.response.defer()
         reports, tier, closed = app.service(Reports), None, []
         if self.verdict == "undo":
             await reports.retier(guild, self.name, None)
             done = "Undone"
         elif self.verdict in ("dismiss", "delete"):
             closed = await reports.close(guild, self.name)
-            done = "Dismissed" if self.verdict == "dismiss" else "Deleted"
+            done = "Dismissed" if self.verdict == "dismiss" else "Closed"
         else:
             tier = Tier(self.verdict)
             closed = await rule(app, guild, self.name, tier)
             done = ruling(tier).capitalize()
         outcome = f"{done} by {interaction.user.mention}."
+        if self.verdict in ("dismiss", "delete") and not closed:
+            outcome = "A manager had already dealt with this."
         card = await report_card(app, visit(interaction).place, self.name, outcome)
-        await interaction.response.edit_message(**card)
+        await interaction.edit_original_response(**card)
         if tier or self.verdict == "delete":
             await take_down(interaction, closed, tier or Tier.NEVER)
 
@@ -117,12 +122,16 @@ async def rule(app: App, guild: int, name: str, tier: Tier) -> list[Report]:
 
 async def take_down(interaction: Interaction, reports: Iterable[Report], tier: Tier) -> None:
     """Delete the reported posts whose channels do not take this tier."""
-    bot = interaction.client
+    bot, stuck = interaction.client, False
     for channel, message in {(report.channel, report.message) for report in reports}:
         place = place_of(bot.app, interaction.guild_id, bot.get_channel(channel))
         if message and not place.tier.admits(tier):
-            with suppress(discord.NotFound):
+            try:
                 await bot.get_partial_messageable(channel).get_partial_message(message).delete()
+            except discord.HTTPException as error:
+                stuck |= not isinstance(error, discord.NotFound)
+    if stuck:
+        raise Refusal("That is saved, but I could not delete the post. Please delete it yourself.")
 
 
 def _complaints(reports: list[Report]) -> str:

@@ -110,6 +110,7 @@ class SettingsCog(Cog):
             await page.show(f"{plain(name)} has its own tier again.")
             return
         own = Tier.NEVER if tier == "blocked" else Tier(tier)
+        await page.defer()
         answered = await rule(self.app, page.guild.id, name, own)
         await page.show(f"{plain(name)} is {ruling(own)} in this server.")
         await take_down(interaction, answered, own)

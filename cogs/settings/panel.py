@@ -45,7 +45,13 @@ class Page:
         return self.app.service(Settings).of(self.guild.id)
 
     async def change(self, edit: Callable[[GuildSettings], object]) -> None:
+        await self.defer()
         await self.app.service(Settings).change(self.guild.id, edit)
+
+    async def defer(self) -> None:
+        """Before a write, which may have to wait for longer than Discord will."""
+        if not self.interaction.response.is_done():
+            await self.interaction.response.defer(ephemeral=True)
 
     async def draw(self) -> str:
         """Add the page's controls, four rows at most, and return its text."""
@@ -53,17 +59,15 @@ class Page:
 
     async def show(self, note: str | None = None) -> None:
         """In place of the panel that was used, or else as a new private message."""
+        await self.defer()
         titles = {key: Page.all[key].title for key in ORDER}
         self.menu("open", "Choose what to change", titles, [self.key])
         page = discord.Embed(title=self.title, description=await self.draw(), colour=COLOUR)
         for action, label in self._turns:
             self.button(action, label)
         embeds = [await summary(self.app, self.guild), page]
-        view, response = controls(*map(Knob, self._items)), self.interaction.response
-        if self.interaction.message:
-            await response.edit_message(content=note, embeds=embeds, view=view)
-        else:
-            await response.send_message(note, embeds=embeds, view=view, ephemeral=True)
+        view = controls(*map(Knob, self._items))
+        await self.interaction.edit_original_response(content=note, embeds=embeds, view=view)
 
     def button(self, action: str, label: str) -> None:
         self._items.append(ui.Button(custom_id=self._id(action), label=label))
@@ -83,6 +87,7 @@ class Page:
                     custom_id=self._id(action),
                     placeholder=prompt,
                     options=options(labels, chosen),
+                    required=not several,
                     min_values=0 if several else 1,
                     max_values=len(labels) if several else 1,
                 )
@@ -110,9 +115,6 @@ class Page:
         channel = self.guild.get_channel_or_thread(id)
         return f"#{channel.name}" if channel else "A deleted channel or closed thread"
 
-    async def on_open(self, key: str) -> None:
-        await Page.all[key](self.interaction).show()
-
     async def on_previous(self) -> None:
         self.start -= A_PAGE
 
@@ -120,9 +122,9 @@ class Page:
         self.start += A_PAGE
 
     async def perform(self, action: str, values: Sequence[str]) -> None:
-        """An action may answer for itself. Otherwise what it returns is said above the panel."""
+        """Unless the action opens a form, what it returns is said above the redrawn panel."""
         note = await getattr(self, f"on_{action}")(*values)
-        if not self.interaction.response.is_done():
+        if self.interaction.response.type is not discord.InteractionResponseType.modal:
             await self.show(note)
 
     def _id(self, action: str) -> str:
@@ -147,7 +149,11 @@ class Knob(Control[ui.Item[Any]], template=r"settings:\w+:\w+:\d+"):
 
     async def act(self, interaction: Interaction) -> None:
         _, key, action, start = self.custom_id.split(":")
-        await Page.all[key](interaction, int(start)).perform(action, _answers(self.item))
+        answers = _answers(self.item)
+        if action == "open":
+            await Page.all[answers[0]](interaction).show()
+        else:
+            await Page.all[key](interaction, int(start)).perform(action, answers)
 
 
 class PageForm(Form):

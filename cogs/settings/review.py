@@ -53,7 +53,7 @@ class Review(Page, key="review", title="Reports and submissions"):
             )
         else:
             card = await report_card(self.app, visit(self.interaction).place, key)
-        await self.show()  # which clears the menu for the next one
+        await self.defer()
         await self.interaction.followup.send(**card, ephemeral=True)
 
 

@@ -47,6 +47,7 @@ class Decide(Control[ui.Button[ui.View]], template=r"submission:(?P<id>\d+):(?P<
 
     async def act(self, interaction: Interaction) -> None:
         app, guild, by = interaction.client.app, require_manager(interaction), interaction.user
+        await interaction.response.defer()
         decided = await app.service(Submissions).decide(guild, self.number, self.tier)
         if decided is None:
             card = submission_card(None)
@@ -58,7 +59,7 @@ class Decide(Control[ui.Button[ui.View]], template=r"submission:(?P<id>\d+):(?P<
                 f" Approved as {self.tier} by {by.mention}."
             )
             card["embed"].set_footer(text=f"member:{self.number}")
-        await interaction.response.edit_message(**card)
+        await interaction.edit_original_response(**card)
         if decided and self.tier:
             try:
                 await app.service(Refit).refresh()

@@ -80,7 +80,7 @@ async def test_the_review_channel_and_the_panel_keep_to_their_tier(club):
     await report(club.bob, late, await tell(club.ann, late))
     for shown in (review.last_message, await open_page(club.manager, club.general, "review")):
         assert "saucy" not in text_of(shown)
-        assert "Labelled edgy" in text_of(shown)
+        assert "It is edgy" in text_of(shown)
     assert "||The saucy one.||" in text_of(await open_page(club.manager, late, "review"))
 
 
@@ -110,6 +110,14 @@ async def test_a_post_with_no_item_can_be_reported_and_deleted(club):
     await club.manager.click(review.last_message, label="Delete the post")
     assert club.general.last_message is None
     assert settings_of(club).overrides == {}
+
+
+async def test_a_block_stands_even_if_the_post_cannot_be_deleted(club):
+    await stock(club, one="The walrus one.")
+    card = (await report(club.manager, club.general, await tell(club.ann, club.general))).response
+    club.env.inject_error("DELETE", "/channels/*/messages/*", status=403, code=50001)
+    assert "delete it yourself" in refusal_in(await club.manager.click(card, label="Block"))
+    assert settings_of(club).overrides == {"own:one": Tier.NEVER}
 
 
 async def test_a_members_message_is_not_ours_to_judge(club):
