@@ -123,7 +123,7 @@ class Rig:
 async def _follow(interaction: Interaction, run: Run) -> None:
     with suppress(TimeoutError):
         async with asyncio.timeout(PATIENCE):
-            reply = await interaction
+            reply = await interaction.finished
         run.public += bool(reply and not reply.ephemeral)
     run.first.append(interaction.waited or PATIENCE)
     run.whole.append(time.perf_counter() - interaction.sent)

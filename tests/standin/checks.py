@@ -54,7 +54,10 @@ def _past_limits(message):
 
 @cache
 def _spec():
-    return json.loads(SPEC.read_bytes())
+    spec = json.loads(SPEC.read_bytes())
+    # It omits media channels, which discord.py lists wherever an option takes a forum.
+    spec["components"]["schemas"]["ChannelTypes"]["oneOf"].append({"const": 16})
+    return spec
 
 
 @cache

@@ -1,27 +1,23 @@
 """A process under test, in a group of its own so that its children can be told. Linux only."""
 
 import asyncio
+import inspect
 import os
 import signal
 import sys
-import time
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
-from tests.standin.world import TOKEN
+from tests.standin.world import PATIENCE, TOKEN
 
 ROOT = Path(__file__).parents[2]
-PATIENCE = 120  # seconds; only a hang should ever reach it
 
 
-async def until(condition, patience=PATIENCE, pause=0.01):
-    """The first true value of `condition()`."""
-    deadline = time.monotonic() + patience
-    while not (value := condition()):
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"still waiting for {condition}")
-        await asyncio.sleep(pause)
-    return value
+async def until(condition, pause=0.01):
+    """Waits for a function, plain or async, to return something true."""
+    async with asyncio.timeout(PATIENCE):
+        while not (await met if inspect.isawaitable(met := condition()) else met):
+            await asyncio.sleep(pause)
 
 
 class Process:
@@ -35,10 +31,6 @@ class Process:
     def log(self):
         """Standard output and standard error."""
         return self._output.decode(errors="replace")
-
-    @property
-    def running(self):
-        return self._process.returncode is None
 
     async def until(self, condition, **timing):
         """Like `until`, but gives up when the process ends."""
@@ -97,6 +89,8 @@ async def python(home, module, *arguments, token=TOKEN, **options):
         "HF_HUB_OFFLINE": "1",
         "no_proxy": "127.0.0.1",
     }
+    if environment.pop("PYTHONDONTWRITEBYTECODE", None):  # every start would compile every library
+        environment["PYTHONPYCACHEPREFIX"] = str(ROOT / "__pycache__")
     process = Process(
         await asyncio.create_subprocess_exec(
             *(sys.executable, "-m", module, *map(str, arguments)),

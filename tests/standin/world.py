@@ -12,6 +12,7 @@ LOADING, EPHEMERAL = 1 << 7, 1 << 6
 ADD_REACTIONS, VIEW, SEND, HISTORY = 1 << 6, 1 << 10, 1 << 11, 1 << 16
 MANAGE_GUILD = 1 << 5
 USUAL = ADD_REACTIONS | VIEW | SEND | HISTORY | 1 << 14 | 1 << 15 | 1 << 38
+PATIENCE = 120  # seconds; only a hang should ever reach it
 LONG_AGO = "2020-01-01T00:00:00+00:00"
 
 _serial = count()
@@ -156,7 +157,7 @@ class Interaction:
     finished: asyncio.Future = field(default_factory=asyncio.Future)
 
     def __await__(self):
-        return self.finished.__await__()
+        return asyncio.wait_for(self.finished, PATIENCE).__await__()
 
     @property
     def token(self):
