@@ -12,6 +12,7 @@ Synonyms = Mapping[str, Sequence[str]]  # each field's possible headings, the li
 NAMED_PROBLEMS = 10
 RAGGED = "has more cells than there are columns; quote any cell with a separator in it"
 
+_NAMED_COLUMNS = 200  # headings further right are not looked at
 _ORNAMENT = re.compile(r"\(.*?\)|\[.*?\]|[\W_]")
 
 
@@ -61,14 +62,15 @@ def find_header(head: Sequence[Row], synonyms: Synonyms) -> tuple[int, Columns]:
     """How many rows to skip, titles and header, and the columns that the best header names."""
     skip, best = 0, Columns({}, (), 0)
     for count, row in enumerate(head, start=1):
-        headings = [_ORNAMENT.sub("", as_text(cell)[:60]).casefold() for cell in row.cells]
+        cells = row.cells[:_NAMED_COLUMNS]
+        headings = [_ORNAMENT.sub("", as_text(cell)[:60]).casefold() for cell in cells]
         positions = {
             name: headings.index(found)
             for name, words in synonyms.items()
             if (found := next((word for word in words if word in headings), None))
         }
         if len(positions) > len(best.positions):
-            skip, best = count, Columns(positions, row.cells, len(headings))
+            skip, best = count, Columns(positions, row.cells, len(row.cells))
     return skip, best
 
 

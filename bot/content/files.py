@@ -102,7 +102,7 @@ def unpack(file: File) -> list[File]:
             raise Refusal(f"{file.name} has archives in archives, over {MAX_NESTING} deep.")
         with _intact(outer.name):
             for name, stream in members:
-                inner = File.receive(name, stream, room)
+                inner = File(name, File.receive(file.name, stream, room).data)
                 room -= len(inner.data)
                 descend(inner, depth + 1)
                 if len(found) > MAX_FILES:

@@ -115,7 +115,8 @@ class _Intake:
         readable = _TABLES | _SUBTITLES if kind == "specials" else _TABLES
         if not alone and (file.suffix not in readable or name.stem.lower() in _PAPERWORK):
             kind = None
-        if listed := jester_texts(file):
+        listed = jester_texts(file)
+        if listed and (kind != "jokes" or all(labelled_ids(entry.text) for entry in listed)):
             folder = file.name if alone or len(listed) > 1 else str(name.parent)
             self._pages.setdefault(folder, []).extend(listed)
         elif not file.is_workbook and is_known_corpus(file.text):

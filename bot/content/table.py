@@ -4,6 +4,7 @@ import csv
 import json
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -14,6 +15,7 @@ from bot.content.workbook import MAX_CELLS, sheets
 from bot.errors import Refusal
 
 MAX_LINES = 5_000_000  # Jester's longest file has 1.8 million
+MAX_LINE = 200_000  # characters
 MAX_JSON_BYTES = 30_000_000  # parsed, it takes many times that
 SAMPLE = 50  # rows in which to look for the separator and the header
 
@@ -51,7 +53,10 @@ def is_json(file: File) -> bool:
 def lines_of(file: File) -> list[str]:
     if file.text.count("\n") > MAX_LINES:
         raise Refusal(f"{file.name} has over {MAX_LINES:,} lines. Split it.")
-    return file.text.split("\n")
+    lines = file.text.split("\n")
+    if max(map(len, lines)) > MAX_LINE:
+        raise Refusal(f"{file.name} has a line of over {MAX_LINE:,} characters. Split it.")
+    return lines
 
 
 def as_text(cell: Any) -> str:
@@ -68,7 +73,14 @@ def as_number(cell: Any) -> float:
 
 
 def _respell(number: str) -> str:
-    number = number.strip().lstrip("'").replace(",", ".").replace("−", "-").replace("–", "-")
+    number = (
+        unicodedata.normalize("NFKC", number)
+        .strip()
+        .lstrip("'")
+        .replace(",", ".")
+        .replace("−", "-")
+        .replace("–", "-")
+    )
     return f"-{number[1:-1]}" if number.startswith("(") and number.endswith(")") else number
 
 

@@ -83,14 +83,9 @@ class Data:
         try:
             for source, arriving in zip(wanted, downloads, strict=True):
                 try:
-                    file = await arriving
+                    outcome.reports += await self._take_download(source, await arriving)
                 except Refusal as cause:
                     failed[str(cause)].append(source.name)
-                    continue
-                try:
-                    outcome.reports += (await self._take(file, Request(only=source.only))).reports
-                except (Refusal, ChildProcessError) as cause:
-                    failed[f"reading failed: {str(cause).rstrip('.')}"].append(source.name)
         finally:
             for arriving in downloads:
                 arriving.cancel()
@@ -119,6 +114,15 @@ class Data:
         specials = len(await special_store.digests(self._app.db))
         held += [Holding("headlines", "headlines", headlines)] * bool(headlines)
         return held + [Holding("own", "specials", specials)] * bool(specials)
+
+    async def _take_download(self, source: Source, file: File) -> list[Imported]:
+        try:
+            outcome = await self._take(file, Request(only=source.only))
+        except (Refusal, ChildProcessError) as cause:
+            outcome = Outcome(skipped=[str(cause)])
+        if not outcome.reports:
+            raise Refusal(f"it could not be read ({' '.join(outcome.skipped).rstrip('.')})")
+        return outcome.reports
 
     async def _take(self, source: Path | File, request: Request) -> Outcome:
         async with self._busy:

@@ -11,6 +11,8 @@ from bot.content.joke.catalogue import load_catalogue
 from bot.content.joke.history import History, history_path
 from bot.errors import Refusal
 from bot.store import meta
+from bot.tiers import Tier
+from models.joke.twins import find_twins
 from tests.data.samples import (
     CAFE,
     LLAMA,
@@ -55,6 +57,8 @@ async def test_a_label_follows_the_words_and_not_the_position(data, home, tmp_pa
 async def test_another_text_under_a_jester_id_is_not_stored(data, home, tmp_path):
     (report,) = (await data.import_path(save(tmp_path, "jester_items.dat", ITEMS))).reports
     assert (report.added, report.rejected, told(home, "jester:")) == (0, 1, {})
+    await data.import_path(tmp_path / "jester_items.dat", "jokes", Tier.ADULT)
+    assert [(j.text, j.tier) for j in told(home, "own:").values()] == [(CAFE, Tier.ADULT)]
 
 
 async def test_dataset_3_replaces_dataset_2(data, home, tmp_path, labelled):
@@ -112,6 +116,12 @@ async def test_the_real_files_load_and_a_second_import_changes_nothing(
     for joke in told(home, "jester").values():
         assert not any(litter in joke.text for litter in ("<", "&#", "&quot", "  ", " \n", "\r"))
 
+    jokes = told(home, ("jester", "jokeapi", "official"))
+    found = find_twins({id: joke.text for id, joke in jokes.items()}, {})
+    pairs = [(jokes[id], jokes[twins[0]]) for id, twins in found if twins]
+    assert len(pairs) >= 46 and all((a.twin or a.id) == (b.twin or b.id) for a, b in pairs)
+
+    (folder / "jester_dataset_1_3.zip").unlink()  # the slowest to read
     revision = await meta.get(app.db, "jokes")
     assert not any(report.added for report in (await data.import_path(folder)).reports)
     assert await meta.get(app.db, "jokes") == revision

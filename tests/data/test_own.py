@@ -4,10 +4,13 @@ import json
 import signal
 import subprocess
 import sys
+from unittest.mock import AsyncMock
 
 import pytest
 
 from bot.content.joke.history import History, history_files
+from bot.services.headline import Headlines
+from bot.services.special import Specials
 from bot.store import meta
 from bot.tiers import Tier
 from tests.data.samples import CAFE, LLAMA, TAILOR, as_csv, counts, matrix, save, told, workbook
@@ -49,14 +52,20 @@ def test_a_file_with_nothing_usable_fails(tightfive, tmp_path):
     assert ran.status == 1 and 'line 2: "jester:5" is only a number or an id' in ran.err
 
 
-def test_headlines_and_specials_go_to_their_services(tightfive, tmp_path):
-    gossip = workbook([["Headline"], ["POP STAR SPOTTED WEARING A BRAND NEW HAT AT THE PARTY!!!"]])
-    path = save(tmp_path, "gossip.xlsx", gossip)
-    (report,) = tightfive("data", "import", path, "--kind", "headlines", "--json").records
-    assert (report["kind"], report["added"] + report["rejected"]) == ("headlines", 1)
-    path = save(tmp_path, "Ann Example - Llamas (2020).txt", f"{LLAMA} {TAILOR} " * 5)
-    (report,) = tightfive("data", "import", path, "--kind", "specials", "--json").records
-    assert (report["kind"], report["added"]) == ("specials", 1)
+@pytest.mark.parametrize(
+    ("kind", "service", "method", "name", "content"),
+    [
+        ("headlines", Headlines, "import_corpus", "a.xlsx", workbook([["Headline"], [LLAMA]])),
+        ("specials", Specials, "import_file", "a.txt", LLAMA.encode("utf-16")),
+    ],
+    ids=["headlines", "specials"],
+)
+async def test_other_kinds_reach_their_services_as_text(
+    data, tmp_path, monkeypatch, kind, service, method, name, content
+):
+    monkeypatch.setattr(service, method, taking := AsyncMock())
+    await data.import_path(path := save(tmp_path, name, content), kind)
+    taking.assert_awaited_once_with(str(path), LLAMA)
 
 
 async def test_ids_and_categories_fit_discord(add, app, home):

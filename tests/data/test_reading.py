@@ -158,6 +158,16 @@ def test_a_small_workbook_that_would_fill_memory_is_refused():
             read_jokes(file(content))
 
 
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("ha," * 70_000, "a line of over"), ("a\n" * 500_001, "over 500,000 lines")],
+    ids=["wide", "long"],
+)
+def test_oversized_text_is_refused(content, cause):
+    with pytest.raises(Refusal, match=cause):
+        read_jokes(file(content))
+
+
 def read_every_way(sample):
     with suppress(Refusal):
         for member in unpack(sample):

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from bot.content.files import File, unpack
 from bot.content.joke.catalogue import FOLDER
-from bot.content.joke.texts import jester_texts, read_jokes
+from bot.content.joke.texts import read_jokes
 from models.joke.twins import words
 
 DIGESTS = FOLDER / "digests.tsv"
@@ -52,7 +52,7 @@ def _rebuild(folder: Path) -> None:
     digests = defaultdict(set)
     for name, collection in _PUBLISHED.items():
         for file in unpack(File.read(folder / name)):
-            for position, joke in enumerate(jester_texts(file) or read_jokes(file)[0], start=1):
+            for position, joke in enumerate(read_jokes(file)[0], start=1):
                 page = file.name.rpartition("/init")[2].removesuffix(".html")
                 number = (
                     page if page.isdigit() else joke.id if collection == "jokeapi" else position

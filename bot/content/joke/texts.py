@@ -16,6 +16,7 @@ from bot.errors import Refusal
 from bot.tiers import Tier
 
 MAX_JOKES = 50_000  # in one file
+MAX_LINES = 500_000
 MAX_TEXT = 2000  # what Discord shows of a message
 
 SYNONYMS = {
@@ -67,8 +68,10 @@ def jester_texts(file: File) -> list[Entry]:
 
 
 def read_jokes(file: File) -> tuple[list[Entry], Problems]:
+    if not file.is_workbook and file.text.count("\n") > MAX_LINES:
+        raise Refusal(f"{file.name} has over {MAX_LINES:,} lines. Split it.")
     problems = Problems()
-    entries = list(islice(_entries(file, problems), MAX_JOKES + 1))
+    entries = jester_texts(file) or list(islice(_entries(file, problems), MAX_JOKES + 1))
     if len(entries) > MAX_JOKES:
         raise Refusal(f"{file.name} holds over {MAX_JOKES:,} entries. Split it.")
     jokes = []
