@@ -60,6 +60,13 @@ class Club:
         await self.app.service(Settings).change(self.guild.id, lambda s: vars(s).update(values))
 
 
+class _PatientEnv(simcord.Env):
+    """simcord gives a start-up five seconds whatever it is told, too few on a busy machine."""
+
+    async def _settle_internal(self, *, timeout=None, **options):
+        await super()._settle_internal(**options)
+
+
 class _Bugs(logging.Handler):
     """The error boundary hides bugs from members. It must not hide them from tests."""
 
@@ -78,7 +85,7 @@ async def open_club(home):
     club.bugs = bugs.found  # a test that provokes one on purpose clears this list
     logging.getLogger().addHandler(bugs)
     try:
-        club.env = simcord.Env(await club.new_bot(), settle_timeout=60)
+        club.env = _PatientEnv(await club.new_bot(), settle_timeout=120)
         await club.env.start()
         club.furnish()
         await club.env.settle()

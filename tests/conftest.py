@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import shutil
@@ -10,7 +11,7 @@ from hypothesis import settings
 from bot.app import open_app
 from bot.cli import main
 from bot.home import Home
-from bot.services.refit import Refit
+from bot.store.database import connect
 from tests.club import open_club
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -43,16 +44,16 @@ def shared_data():
 @pytest.fixture(scope="session")
 def fresh_home(tmp_path_factory):
     """A data folder after a first start, made once and copied for each test."""
-    import asyncio
-
     home = Home(tmp_path_factory.mktemp("fresh"))
     configure(home)
 
     async def start():
-        async with open_app(home) as app:
-            await app.service(Refit).refresh()
+        async with open_club(home):
+            pass
 
     asyncio.run(start())
+    with connect(home.database) as db:
+        db.executescript("DELETE FROM guilds; DELETE FROM meta WHERE key = 'commands'")
     return home
 
 

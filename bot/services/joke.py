@@ -61,34 +61,34 @@ class Jokes:
             allowed = allowed & self._category(repertoire, category, allowed)
         if among is not None:
             allowed = allowed & repertoire.mask(among)
-        posted = await self._last_posted(place.channel)
-        history = await store.history(self._app.db, member)
         # Nothing is awaited from here on, so two quick requests cannot get the same joke.
+        history = store.history(self._app.db, member)
         ratings, just_told = _rated(history), self._told[member]
         seen = list(dict.fromkeys([*history, *just_told]))
-        allowed = allowed & ~repertoire.mask(seen)
-        fresh_here = ~repertoire.mask(posted)
+        posted = self._last_posted(place.channel)
         jokes: list[Told] = []
-        while len(jokes) < count and allowed.any():
-            fresh = allowed & fresh_here
-            choices = fresh if fresh.any() else allowed
-            pick = repertoire.recommender.choose(ratings, choices, self._app.rng, seen)
-            jokes.append(_worded(pick, repertoire, ratings, place))
-            allowed &= ~repertoire.mask([pick.joke])
-            seen.append(pick.joke)
-            just_told.append(pick.joke)
+        for spared in (posted, ()):
+            choices = repertoire.without(allowed, [*seen, *spared])
+            while np.count_nonzero(choices):
+                pick = repertoire.recommender.choose(ratings, choices, self._app.rng, seen)
+                jokes.append(_worded(pick, repertoire, ratings, place))
+                seen.append(pick.joke)
+                just_told.append(pick.joke)
+                if len(jokes) == count:
+                    return jokes
+                choices = repertoire.without(choices, [pick.joke])
         return jokes
 
     def note_posted(self, channel: int | None, joke: str) -> None:
-        if channel in self._posted:  # otherwise it is read from the database when next needed
-            self._posted[channel].append(joke)
+        self._last_posted(channel).append(joke)
 
     async def record(
         self, member: str | None, jokes: Sequence[str], post: store.Post | None = None
     ) -> None:
         """Mark jokes as seen by a member, and a message as one that takes ratings."""
-        seen = jokes if member and not self._app.consent.opted_out(member) else ()
-        await store.record(self._app.db, self._app.clock(), member, seen, post)
+        if member and self._app.consent.opted_out(member):
+            member = None
+        await store.record(self._app.db, self._app.clock(), member, jokes, post)
 
     async def explain(self, member: str, joke: str, place: Place) -> Told:
         repertoire = await self._refit.repertoire()
@@ -98,7 +98,7 @@ class Jokes:
         return _worded(repertoire.recommender.explain(ratings, joke), repertoire, ratings, place)
 
     async def ratings(self, member: str) -> dict[str, float]:
-        return _rated(await store.history(self._app.db, member))
+        return _rated(store.history(self._app.db, member))
 
     async def favourites(
         self, member: str, place: Place, *, above: float = 0
@@ -119,11 +119,9 @@ class Jokes:
     def forget(self, member: str) -> None:
         self._told[member].clear()
 
-    async def _last_posted(self, channel: int | None) -> deque[str]:
-        if channel and channel not in self._posted:
-            stored = await store.last_posted(self._app.db, channel, CHANNEL_MEMORY)
-            if channel not in self._posted:  # another request may have got there first
-                self._posted[channel].extend(stored)
+    def _last_posted(self, channel: int | None) -> deque[str]:
+        if channel not in self._posted:
+            self._posted[channel].extend(store.last_posted(self._app.db, channel, CHANNEL_MEMORY))
         return self._posted[channel]
 
     @staticmethod

@@ -45,19 +45,27 @@ class Repertoire:
     def mask(self, jokes: Iterable[str]) -> np.ndarray:
         """These jokes, each as the twin that is served."""
         mask = np.zeros(len(self._positions), dtype=bool)
-        mask[[self._stand_in[joke] for joke in jokes if joke in self._stand_in]] = True
+        mask.put(self._served_as(jokes), True)
         return mask
+
+    def without(self, mask: np.ndarray, jokes: Iterable[str]) -> np.ndarray:
+        rest = mask.copy()
+        rest.put(self._served_as(jokes), False)
+        return rest
 
     def fitting(self, place: Place) -> np.ndarray:
         """The jokes that may be served in a place. Read-only: most places share one."""
         guild = place.guild if place.guild in self._hosts else None
         return self._fitting(place.tier, guild, frozenset(place.overrides.items()))
 
+    def _served_as(self, jokes: Iterable[str]) -> list[int]:
+        return [self._stand_in[joke] for joke in jokes if joke in self._stand_in]
+
     def _find_fitting(
         self, tier: Tier, guild: int | None, overrides: frozenset[tuple[str, Tier]]
     ) -> np.ndarray:
         place = Place(tier, guild, overrides=dict(overrides))
         barred = [id for id, own in overrides if not tier.admits(own)]  # bars its twins too
-        mask = self.mask(joke.id for joke in self._served if joke.fits(place)) & ~self.mask(barred)
+        mask = self.without(self.mask(joke.id for joke in self._served if joke.fits(place)), barred)
         mask.flags.writeable = False
         return mask

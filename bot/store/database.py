@@ -24,6 +24,7 @@ Statement = tuple[str, Parameters]
 _Write = tuple[Sequence[Statement], asyncio.Future[None]]
 
 BUSY_SECONDS = 120  # how long to wait for a terminal command that is writing beside the bot
+LINGER_SECONDS = 0.03
 _SETUP = """
     PRAGMA synchronous = FULL;
     PRAGMA fullfsync = ON;
@@ -58,11 +59,14 @@ def damage(path: Path, seconds: float = math.inf) -> str | None:
 
 
 class Database:
-    def __init__(self, reader: aiosqlite.Connection, writer: aiosqlite.Connection) -> None:
-        self._reader, self._writer = reader, writer
+    def __init__(
+        self, direct: sqlite3.Connection, reader: aiosqlite.Connection, writer: aiosqlite.Connection
+    ) -> None:
+        self._direct, self._reader, self._writer = direct, reader, writer
         self._turn = asyncio.Lock()
         self._waiting: list[_Write] = []
         self._flushing: asyncio.Task[None] | None = None
+        self._due = False
 
     @classmethod
     @asynccontextmanager
@@ -72,23 +76,33 @@ class Database:
             aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None) as writer,
         ):
             await writer.executescript(f"{_SETUP} PRAGMA temp_store = MEMORY;")
-            db = cls(reader, writer)
-            try:
-                yield db
-            finally:
-                if db._flushing:
-                    await asyncio.wait([db._flushing])
+            with connect(path) as direct:
+                db = cls(direct, reader, writer)
+                try:
+                    yield db
+                finally:
+                    await asyncio.wait([db._start_flush()])
+
+    def look_up(self, sql: str, parameters: Parameters) -> list[Any]:
+        """A few rows by their key, read in place: it takes less time than a trip to a thread."""
+        return self._direct.execute(sql, parameters).fetchall()
 
     async def read(self, sql: str, parameters: Parameters = ()) -> list[Any]:
         return list(await self._reader.execute_fetchall(sql, parameters))
 
     def write(self, *statements: Statement) -> asyncio.Future[None]:
         """Run statements, all or none, after those of earlier calls. Done means on disk."""
-        done = asyncio.get_running_loop().create_future()
-        self._waiting.append((statements, done))
-        if not self._flushing or self._flushing.done():
-            self._flushing = asyncio.create_task(self._flush())
+        done = self._queue(statements)
+        self._start_flush()
         return done
+
+    async def write_soon(self, *statements: Statement) -> None:
+        """The same for a write that no reply waits on: it lingers for others to share its flush."""
+        done, batch = self._queue(statements), self._waiting
+        await asyncio.sleep(LINGER_SECONDS)
+        if batch is self._waiting:
+            self._start_flush()
+        await done
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[aiosqlite.Connection]:
@@ -123,9 +137,20 @@ class Database:
                 await self._writer.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
         return not result[0]
 
+    def _queue(self, statements: Sequence[Statement]) -> asyncio.Future[None]:
+        done = asyncio.get_running_loop().create_future()
+        self._waiting.append((statements, done))
+        return done
+
+    def _start_flush(self) -> asyncio.Task[None]:
+        self._due = bool(self._waiting)
+        if not self._flushing or self._flushing.done():
+            self._flushing = asyncio.create_task(self._flush())
+        return self._flushing
+
     async def _flush(self) -> None:
-        while self._waiting:
-            batch, self._waiting = self._waiting, []
+        while self._due:
+            batch, self._waiting, self._due = self._waiting, [], False
             await self._commit(batch)
 
     async def _commit(self, batch: list[_Write]) -> None:

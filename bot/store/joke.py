@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from bot.store.database import Database, Statement, connect
 from bot.tiers import Tier
@@ -50,34 +50,30 @@ def all_jokes(database: Path) -> list[StoredJoke]:
         ]
 
 
-async def history(db: Database, member: str) -> dict[str, float | None]:
+def history(db: Database, member: str) -> dict[str, float | None]:
     """Every joke that a member has seen, oldest first, with their rating if they gave one."""
-    # One row, because the reading thread has to win the GIL back for each.
-    ((rows,),) = await db.read(
+    # As one row, because sqlite3 gives up the GIL for each, and a busy thread would keep it.
+    ((rows,),) = db.look_up(
         """SELECT json_group_object(joke, score) FROM (
                SELECT joke, score FROM seen LEFT JOIN ratings USING (member, joke)
                WHERE member = ? ORDER BY seen.at)""",
         (member,),
     )
-    return dict(json.loads(rows))
+    return cast(dict[str, float | None], json.loads(rows))
 
 
 async def record(
-    db: Database, at: float, member: str | None, seen: Iterable[str], post: Post | None
+    db: Database, at: float, member: str | None, jokes: Iterable[str], post: Post | None
 ) -> None:
-    statements: list[Statement] = [
-        ("INSERT INTO seen VALUES (?, ?, ?) ON CONFLICT DO NOTHING", (member, joke, at))
-        for joke in seen
-    ]
-    if post:
-        sql = "INSERT INTO posts (message, channel, guild, joke, at) VALUES (?, ?, ?, ?, ?)"
-        statements.append((sql, (*post, at)))
-    await db.write(*statements)
+    where = (post.message, post.channel, post.guild) if post else (None, None, None)
+    sql = "INSERT INTO delivered VALUES (?, ?, ?, ?, ?, ?)"
+    jokes = [post.joke] if post else jokes
+    await db.write_soon(*((sql, (member, joke, at, *where)) for joke in jokes))
 
 
-async def last_posted(db: Database, channel: int, count: int) -> list[str]:
+def last_posted(db: Database, channel: int | None, count: int) -> list[str]:
     """A channel's latest jokes, oldest first."""
-    rows = await db.read(
+    rows = db.look_up(
         "SELECT joke FROM posts WHERE channel = ? ORDER BY message DESC LIMIT ?", (channel, count)
     )
     return [joke for (joke,) in reversed(rows)]

@@ -1,6 +1,7 @@
 """How jokes look."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import discord
 
@@ -12,6 +13,7 @@ from models.joke.form import split_punchline
 FAVOURITES_SHOWN = 5
 
 
+@lru_cache(maxsize=1024)
 def joke_text(joke: Joke, limit: int = 3900) -> str:
     """A joke as Discord markdown, with any punchline behind a spoiler."""
     if parts := split_punchline(joke.text):

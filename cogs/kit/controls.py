@@ -1,6 +1,7 @@
 """Buttons and selects that keep all their state in their custom id, and so never expire."""
 
 import re
+from collections.abc import Iterable
 from typing import Any, Self, TypeVar
 
 import discord
@@ -41,14 +42,26 @@ class Form(ui.Modal):
         await apologise(interaction, type(self).__name__, error)
 
 
-def controls(*items: ui.Item[Any]) -> ui.View:
-    """A view of `Control`s and link buttons.
+class _Fixed(ui.View):
+    """A view that discord.py takes for finished, and so does not track.
 
-    It is stopped so that discord.py does not track it: a tracked view that times out, as every
-    ephemeral one does, can unregister its templates for the whole bot.
+    A tracked view that times out, as every ephemeral one does, can unregister its templates for
+    the whole bot. Untracked and unchanging, one of these can be sent any number of times.
     """
-    view = ui.View(timeout=None)
-    for item in items:
-        view.add_item(item)
-    view.stop()
-    return view
+
+    def __init__(self, items: Iterable[ui.Item[Any]]) -> None:
+        super().__init__(timeout=None)
+        for item in items:
+            self.add_item(item)
+        self._payload = super().to_components()
+
+    def is_finished(self) -> bool:
+        return True
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return self._payload
+
+
+def controls(*items: ui.Item[Any]) -> ui.View:
+    """A view of `Control`s and link buttons."""
+    return _Fixed(items)
