@@ -63,11 +63,16 @@ def queries(text: str) -> Iterator[str]:
             yield query
 
 
+def harmless(text: str) -> str:
+    """Without the characters by which imported text could steer a terminal."""
+    return _CONTROL_CHARACTERS.sub("", text)
+
+
 def emit(as_json: bool, record: Mapping[str, Any], text: str) -> None:
-    """A result, on standard output. Imported text cannot steer the terminal."""
-    typer.echo(json.dumps(record) if as_json else _CONTROL_CHARACTERS.sub("", text))
+    """A result, on standard output."""
+    typer.echo(json.dumps(record) if as_json else harmless(text))
 
 
 def say(text: str) -> None:
     """Anything that is not a result, on standard error."""
-    typer.echo(_CONTROL_CHARACTERS.sub("", text), err=True)
+    typer.echo(harmless(text), err=True)

@@ -1,0 +1,22 @@
+import builtins
+
+from bot.cli.play.session import Session
+from bot.services.joke import Jokes
+from bot.tiers import Place
+
+
+def test_with_no_token_and_no_terminal_there_is_a_sample_of_everything(tightfive):
+    ran = tightfive()
+    assert (ran.status, "tightfive setup" in ran.err) == (0, True)
+    for sample in ("starter:", "Parody", "Stand-up", "xkcd.com/", "Rate 10 more"):
+        assert sample in ran.out
+
+
+async def test_a_conversation_rates_recovers_from_mistakes_and_quits(app, monkeypatch, capsys):
+    typed = iter(["7", "", "99", "-10", "what?", "joke nonsense", "favorites", "quit"])
+    monkeypatch.setattr(builtins, "input", lambda prompt: next(typed))
+    await Session(app, "local:me", Place()).converse()
+    shown = capsys.readouterr().out
+    assert list((await app.service(Jokes).ratings("local:me")).values()) == [7, -10]
+    for expected in ("Saved +7", "99 is outside", "no jokes of that category", "Your favourites"):
+        assert expected in shown
