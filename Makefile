@@ -13,7 +13,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 # Rewrites docs/commands.md from the code. A test fails when it is stale.
 reference: .venv/installed-dev
