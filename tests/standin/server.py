@@ -93,7 +93,9 @@ class StandIn:
         resolved = {}
         data = {"custom_id": control["custom_id"], "component_type": control["type"]}
         if control["type"] != 2:
-            data |= {"values": [self._value(v, resolved) for v in values], "resolved": resolved}
+            data["values"] = [self._value(value, resolved) for value in values]
+        if resolved:
+            data["resolved"] = resolved
         return self._interact(COMPONENT, user, message.channel, data, message)
 
     def submit(self, opener, text):
