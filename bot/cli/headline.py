@@ -49,7 +49,7 @@ def headline(
 
 
 def _show(census: "Census", as_json: bool) -> None:
-    lines = [f"{census.lines:,} lines. {{a}} and {{b}} are the first and second person named."]
+    lines = [f"{census.lines:,} lines, with names masked"]
     for kind, ranking in census.rankings.items():
         lines += ["", kind.capitalize(), *(f"{n:7,}  {phrase}" for phrase, n in ranking)]
     most = max(n for _, n in census.lengths)

@@ -27,7 +27,8 @@ def angles(text: str, book: Stylebook) -> list[Angle]:
     if book.is_unfit(typed):  # "Ice Cube" is not a request for ice
         return []
     found = []
-    for word in sorted(typed[::-1], key=lambda word: word not in lexicon.nouns):
+    typed.reverse()
+    for word in sorted(typed, key=lambda word: word not in lexicon.nouns):
         singular = lexicon.nouns.get(word, word.removesuffix("s"))
         if topic := book.topic_names.get(word) or book.topic_names.get(singular):
             found.append(Angle(topic))

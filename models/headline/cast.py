@@ -34,14 +34,14 @@ class Cast:
         }
 
     def fill(
-        self, words: Sequence[str], rng: Random, star: Player | None, *, couple: bool
+        self, words: Sequence[str], rng: Random, star: Player | None, *, rivals: bool
     ) -> dict[str, str] | None:
         """What each slot stands for, or nothing if the words suit nobody, or not this star."""
         needed = self._genders_needed(words)
         a, b = needed[STAR], needed[COSTAR]
-        # A pronoun must leave no doubt about whom it means.
-        differ = couple or any(word.startswith("{b:") for word in words) or words[1] == "and"
-        if differ:
+        # A pronoun must leave no doubt about whom it means, and no gossip may read as an outing.
+        differ = not rivals or any(word.startswith("{b:") for word in words) or words[1] == "and"
+        if differ and COSTAR in words:
             a |= {_OTHER[gender] for gender in b}
         if star is None and len(a) < 2:
             star = rng.choice([player for player in self.players if a <= {player.gender}])

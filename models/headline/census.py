@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 import nltk
 
@@ -10,6 +11,7 @@ from models.headline.stylebook import Stylebook
 from models.headline.tokens import clauses, dissect
 
 TOP = 10
+_GRAMS = ("words", "bigrams", "trigrams")
 Ranking = list[tuple[str, int]]
 
 
@@ -21,22 +23,32 @@ class Census:
 
 
 def take_census(lines: Iterable[str], book: Stylebook) -> Census:
-    """Only words that a headline may hold are counted, so no name is reported either."""
+    """Only words that a headline may hold make n-grams, and nothing unfit is reported."""
     lexicon, masker = book.lexicon, Masker(book.names, book.lexicon)
-    counts: dict[str, nltk.FreqDist] = nltk.ConditionalFreqDist()
+    kinds = [f"{kind}{cut}" for kind in _GRAMS for cut in ("", " without stop words")]
+    counts = {kind: nltk.FreqDist() for kind in (*kinds, "openers", "asides")}
     lengths = nltk.FreqDist()
     for line in map(dissect, lines):
         for kind, phrase in (("openers", line.opener.upper()), ("asides", line.aside.title())):
-            if phrase and not book.is_unfit(phrase.split()):
+            if phrase:
                 counts[kind][phrase] += 1
         story = [[token.lower() for token in part] for part in clauses(masker.mask(line.body))]
         lengths[sum(map(len, story))] += 1
         for clause in story:
-            for n, kind in enumerate(("words", "bigrams", "trigrams"), 1):
+            for n, kind in enumerate(_GRAMS, 1):
                 for gram in nltk.ngrams(clause, n):
                     if all(map(lexicon.tags, gram)):
-                        counts[kind][" ".join(gram)] += 1
-                    if all(map(lexicon.is_content, gram)):
-                        counts[f"{kind} without stop words"][" ".join(gram)] += 1
-    rankings = {kind: counts[kind].most_common(TOP) for kind in sorted(counts)}
+                        phrase = " ".join(map(_readable, gram))
+                        counts[kind][phrase] += 1
+                        if all(map(lexicon.is_content, gram)):
+                            counts[f"{kind} without stop words"][phrase] += 1
+    rankings = {
+        kind: list(islice((p for p in seen.most_common() if not book.is_unfit(p[0].split())), TOP))
+        for kind, seen in counts.items()
+    }
     return Census(lengths.N(), rankings, sorted(lengths.items()))
+
+
+def _readable(word: str) -> str:
+    """`{a}` is a name, and `{a:his}` a pronoun."""
+    return word.strip("{}").partition(":")[2] or "NAME" if word[0] == "{" else word

@@ -11,6 +11,7 @@ from models.headline.lexicon import COSTAR, STAR
 
 MOST_COPIED = 0.7
 _UNCOUNTED = {STAR, COSTAR, "'s"}
+_SHORTEST_RUN = 4  # a headline for which less would be a copy is too short to be new
 _ROLE_WORDS = 2  # "Reality Star" goes back in front of a name
 
 
@@ -23,7 +24,8 @@ class Copies:
     @classmethod
     def of(cls, lines: Sequence[Sequence[str]], vocabulary: Iterable[str]) -> Self:
         copies = cls(sorted(set(vocabulary)), "")
-        copies.text = "\n".join(map(copies._encode, lines))
+        pieces = (piece for line in lines for piece in copies._encode(line).split("?"))
+        copies.text = "\n".join(sorted({p for p in pieces if len(p) >= _SHORTEST_RUN}))
         return copies
 
     def copied(self, words: Sequence[str]) -> bool:
@@ -31,7 +33,17 @@ class Copies:
         # The rule must hold however a reader counts names, so they are taken to be in the run.
         names = len(words) - len(coded) + _ROLE_WORDS
         run = int(MOST_COPIED * (len(coded) + names)) - names + 1
-        return any(coded[at : at + run] in self.text for at in range(len(coded) - run + 1))
+        if run < _SHORTEST_RUN:
+            return True
+        runs = [coded[at : at + run] for at in range(len(coded) - run + 1)]
+        middle = coded[-run:run]  # every run holds it, so the corpus is searched once
+        at = self.text.find(middle)
+        while at >= 0:
+            around = self.text[max(at - run, 0) : at + run]
+            if any(one in around for one in runs):
+                return True
+            at = self.text.find(middle, at + 1)
+        return False
 
     def _encode(self, words: Iterable[str]) -> str:
         return "".join(

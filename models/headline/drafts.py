@@ -33,11 +33,14 @@ class Drafter:
         while prompts:
             lead = self._ngrams.sample(self._starts[LEAD], rng, rng.choice(prompts))
             topic = self._book.topic_of([step.word for step in lead])
-            start = rng.choice([plot(lead), topic, topic, ANY, ANY, "", ""])
-            follow_up = []
-            if start in self._starts and not is_question(lead):
-                follow_up = self._ngrams.sample(self._starts[start], rng)
-            yield Draft(lead, follow_up, topic, bool(follow_up) and start != ANY)
+            # Few leads are new enough to stand alone, so each is offered alone first.
+            yield Draft(lead, [], topic, False)
+            starts = [start for start in (plot(lead), topic, topic, ANY) if start in self._starts]
+            if not is_question(lead):
+                start = rng.choice(starts)
+                yield Draft(
+                    lead, self._ngrams.sample(self._starts[start], rng), topic, start != ANY
+                )
 
     def derived(self, rng: Random, angle: Angle | None) -> Iterator[Draft]:
         while True:

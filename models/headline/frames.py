@@ -34,6 +34,8 @@ def frames(
             phrase = tag if tag in ("A", "NUMBER") else word
         elif tag in _MODIFIERS:
             phrase = phrase.partition("+")[0] + "+" + ("noun" if tag == "MODIFIER" else "")
+            if not trail:
+                subject.append(word)
         elif tag in _HEADS:
             kind = "cast" if word in (STAR, COSTAR) else lexicon.kinds[word]
             sense, phrase = kind + "s" * (tag == "NOUNS"), ""
@@ -46,7 +48,7 @@ def frames(
             # "Has told" and "has been told" go on differently, so a participle keeps its past.
             remembers = sense in _LIGHT or tag == "PERFECT"
             trail = [*trail[-2:], word] if remembers else [sense]
-        elif tag != "ADVERB":
+        elif tag != "ADVERB" or not (trail or STAR in subject):
             phrase = ""
             (trail if trail or tag in _AUXILIARIES else subject).append(
                 tag if tag == "MONEY" else word

@@ -75,7 +75,7 @@ class Masker:
 
     def _could_be_name(self, word: str) -> bool:
         known = self._lexicon.tags(word) or any(word in cases for cases in _PRONOUNS.values())
-        return word[0].isalpha() and not known
+        return len(word) > 1 and word.replace("-", "").isalpha() and not known
 
 
 def _pronoun(token: str, people: list[Person]) -> str:

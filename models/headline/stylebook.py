@@ -20,7 +20,7 @@ class Topic:
     openers: list[str]
     asides: list[str]
     reactions: list[str]
-    couple: bool  # whether the two people in it are one
+    rivals: bool  # whether two people in it are surely not a couple
 
 
 class Stylebook:
@@ -35,7 +35,7 @@ class Stylebook:
                 listed(topic["openers"]),
                 listed(topic["asides"]),
                 topic["reactions"].strip().splitlines(),
-                topic.get("couple", False),
+                topic.get("rivals", False),
             )
             for name, topic in files["topics"].items()
         }
@@ -53,7 +53,8 @@ class Stylebook:
         self._stems = [*unfit["stems"], *long_names]
 
     def topic_of(self, words: Sequence[str]) -> str:
-        return next(self._cues.within(words), ANY)
+        cued = set(self._cues.within(words))
+        return next((name for name in self.topics if name in cued), ANY)
 
     def is_unfit(self, words: Sequence[str]) -> bool:
         """Whether words that are harmless alone spell a real name or a harmful phrase."""

@@ -85,7 +85,9 @@ class _Trainer:
                         row = counts[history(past[-1].frame, words[forgotten:])]
                         row[ids.setdefault(step, len(ids))] += 1
         leads = [[ids[step] for step in self._within(LEAD, lead)] for lead in self._clauses[LEAD]]
-        rows = {key: _discounted(row, key.count(" ") > 1) for key, row in counts.items()}
+        rows = {
+            key: _discounted(dict(row.items()), key.count(" ") > 1) for key, row in counts.items()
+        }
         copies = Copies.of(self._lines, (step.word for step in ids))
         return Trained(Ngrams(order, list(ids), rows), starts, leads, self._rules, copies)
 

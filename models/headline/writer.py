@@ -26,8 +26,9 @@ from models.headline.trained import Trained
 from models.headline.typeset import BREAK, Headline, trim, typeset
 
 RANKED = 2
-MAX_DRAFTS = 400
+MAX_DRAFTS = 600
 _ON_TOPIC, _UNSEEN_TRIGRAM, _NEW_LEAD, _RARE_NOUN = 0.1, -0.2, 0.5, 0.3
+_SHORTEST_LEAD = 5  # "{a} Looks Good" is no story
 _COMMON = 12  # a noun in more leads than this surprises nobody
 
 
@@ -74,12 +75,14 @@ class Writer:
     ) -> _Survivor | None:
         book = self._book
         lead, more = [step.word for step in draft.lead], [step.word for step in draft.follow_up]
-        if (angle and not angle.suits(lead, book)) or self._copies.copied(lead + more):
+        if (not more and tuple(lead) in self._leads) or self._copies.copied(lead + more):
+            return None
+        if len(lead) < _SHORTEST_LEAD or (angle and not angle.suits(lead, book)):
             return None
         words = [*lead, BREAK, *more] if more else lead
         if self._muddled(words) or not self._grammar.accepts(words) or book.is_unfit(words):
             return None
-        filling = book.cast.fill(words, rng, star, couple=book.topics[draft.topic].couple)
+        filling = book.cast.fill(words, rng, star, rivals=book.topics[draft.topic].rivals)
         if not filling or not (headline := typeset(draft.lead, draft.follow_up, filling)):
             return None
         return _Survivor(self._score(draft, lead), headline, filling, draft.topic)

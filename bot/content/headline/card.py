@@ -97,25 +97,21 @@ def _star(x: float, y: float, outer: float, inner: float, points: int) -> list[t
 
 
 def _snapshot(size: tuple[int, int], rng: Random) -> Image.Image:
-    """The star among the flashbulbs: all hood, sunglasses and chain, and so nobody at all."""
+    """A star, caught by the flashbulbs. It has five points, and so looks like nobody."""
     picture = Image.new("RGB", (size[0] * SMOOTH, size[1] * SMOOTH), rng.choice(BACKDROPS))
     draw = ImageDraw.Draw(picture, "RGBA")
     for angle in range(0, 360, 24):
         draw.pieslice((-400, -480, 1240, 1160), angle, angle + 12, "#ffffff30")
-    for x, y in ((100, 110), (730, 130), (110, 380), (750, 410)):
+    for x, y in ((130, 120), (730, 120), (90, 450), (770, 520)):
         flash = rng.randrange(50, 90)
         draw.polygon(_star(x + rng.randrange(-20, 20), y, flash, flash / 5, 4), WHITE)
-    draw.ellipse((110, 500, 730, 1150), WHITE)
-    draw.ellipse((235, 110, 605, 570), WHITE)
-    draw.ellipse((122, 512, 718, 1138), "#39404d")
-    draw.ellipse((247, 122, 593, 558), "#39404d")
-    draw.arc((300, 400, 540, 670), -5, 185, YELLOW, 20)
-    draw.polygon(_star(420, 690, 60, 28, 5), YELLOW)
-    for left in (270, 432):
-        draw.rounded_rectangle((left, 270, left + 138, 370), 34, INK, YELLOW, 10)
-        draw.line((left + 40, 345, left + 80, 295), WHITE, 10)
-    draw.line((400, 300, 440, 300), YELLOW, 12)
-    draw.ellipse((392, 425, 448, 490), INK)
+    draw.polygon(_star(440, 410, 372, 206, 5), INK)
+    draw.polygon(_star(440, 410, 346, 192, 5), YELLOW)
+    for left in (286, 452):
+        draw.rounded_rectangle((left, 320, left + 142, 420), 38, INK)
+        draw.line((left + 40, 395, left + 80, 345), WHITE, 10)
+    draw.line((260, 336, 620, 336), INK, 16)
+    draw.ellipse((404, 456, 476, 544), INK)
     return picture.reduce(SMOOTH)
 
 

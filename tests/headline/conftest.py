@@ -1,0 +1,45 @@
+import asyncio
+import shutil
+
+import pytest
+
+from bot.app import open_app
+from bot.content.headline import bundle
+from bot.home import Home
+from bot.services.headline import Headlines
+from models.headline.trained import Trained
+from models.headline.writer import Writer
+
+
+@pytest.fixture(scope="session")
+def book():
+    return bundle.stylebook()
+
+
+@pytest.fixture(scope="session")
+def starter_cache(tmp_path_factory):
+    """The model of the starter corpus, trained once."""
+    home = Home(tmp_path_factory.mktemp("headline"))
+
+    async def train():
+        async with open_app(home) as app:
+            await app.service(Headlines).write()
+
+    asyncio.run(train())
+    return home.cache / "headline"
+
+
+@pytest.fixture(scope="session")
+def trained(starter_cache):
+    return Trained.from_json(next(starter_cache.iterdir()).read_text(encoding="utf-8"))
+
+
+@pytest.fixture(scope="session")
+def writer(trained, book):
+    return Writer(trained, book)
+
+
+@pytest.fixture
+def home(home, starter_cache):
+    shutil.copytree(starter_cache, home.cache / "headline", dirs_exist_ok=True)
+    return home

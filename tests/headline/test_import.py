@@ -1,0 +1,58 @@
+import re
+
+import pytest
+
+from bot.app import open_app
+from bot.content.headline import is_known_corpus
+from bot.errors import Refusal
+from bot.services import headline_model
+from bot.services.headline import Assignment, Headlines
+
+OWN = """\
+WOW!!! Rapper Zorbo Quux Shows Off His New Lobster At The Airport!!! (Pics)
+
+Singer Zorbina Gets Arrested After A Party
+The Senate Votes On The Budget Bill After A Long Debate
+"""
+
+
+async def test_an_operators_corpus_is_screened_masked_and_picked_up_by_a_running_bot(app, home):
+    running = app.service(Headlines)
+    await running.write()
+    async with open_app(home) as terminal:
+        first = await terminal.service(Headlines).import_corpus("own.txt", OWN)
+        saved = sorted(home.cache.glob("headline/*"))
+        again = await terminal.service(Headlines).import_corpus("own.txt", OWN.upper())
+    assert (first.added, first.rejected, again.added, again.unchanged) == (1, 2, 0, 1)
+    assert [problem.partition(":")[0] for problem in first.problems] == ["line 3", "line 4"]
+    story = await running.write(Assignment(about="lobster"))
+    assert re.search("Shows Off (His|Her) New Lobster", story.text)
+    assert "Zorbo" not in story.text
+    assert sorted(home.cache.glob("headline/*")) == saved
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [(" \n", "is empty"), ("a\n" * 200_001, "200,000")], ids=["empty", "huge"]
+)
+async def test_an_empty_or_huge_file_is_refused(app, text, cause):
+    with pytest.raises(Refusal, match=cause):
+        await app.service(Headlines).import_corpus("own.txt", text)
+
+
+def test_the_real_corpus_is_known_however_it_was_saved(shared_data):
+    text = (shared_data / "import" / "headlines.txt").read_text(encoding="utf-8")
+    assert is_known_corpus("\ufeff" + text.replace("\n", "\r\n").replace("'", "’"))
+    assert not is_known_corpus(OWN * 2000)
+
+
+async def test_a_saved_model_is_not_trained_again(app, monkeypatch):
+    monkeypatch.delattr(headline_model, "train_to")
+    assert (await app.service(Headlines).write()).text
+
+
+async def test_a_damaged_model_is_trained_again(app, home):
+    (saved,) = home.cache.glob("headline/*")
+    whole = saved.read_bytes()
+    saved.write_bytes(whole[:1000])
+    assert (await app.service(Headlines).write()).text
+    assert saved.read_bytes() == whole
