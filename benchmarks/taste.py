@@ -150,6 +150,35 @@ def profiles(folder: Path) -> None:
             print(f"{title}, {3 * each + 1} ratings: {line.format(*np.mean(results, axis=0))}")
 
 
+def people(folder: Path) -> None:
+    """Real people's other ratings of their first taste, in points above their usual."""
+    jokes, sources = _imported(folder)
+    training = [_only(r, r.users % 10 > 0) for r in sources]
+    palates = {"text alone": [NOBODY], "likes and text": training}
+    for title, palate in ((title, fit(jokes, s, LEXICON)) for title, s in palates.items()):
+        theirs = {name: set(palate.jokes_of(name)) for name in palate.names}
+        for given in (10, 30):
+            lifts, rng = [], np.random.default_rng(0)
+            for source in sources:
+                average = np.bincount(source.jokes, source.scores) / np.bincount(source.jokes).clip(
+                    1
+                )
+                means = dict(zip(palate.ids, average, strict=False))
+                test = _only(source, source.users % 10 == 0)
+                for user in np.flatnonzero(np.bincount(test.users) >= 50):
+                    own = rng.permutation(np.flatnonzero(test.users == user))
+                    rated = [(palate.ids[test.jokes[i]], test.scores[i]) for i in own]
+                    mixture = palate.read(dict(rated[:given]), means).mixture
+                    first = theirs[max(mixture, key=mixture.__getitem__)]
+                    gaps = np.array([score - means[joke] for joke, score in rated[given:]])
+                    if (within := np.array([joke in first for joke, _ in rated[given:]])).any():
+                        lifts.append(gaps[within].mean() - gaps.mean())
+            error = np.std(lifts) / len(lifts) ** 0.5
+            print(
+                f"{title}, given {given}: {np.mean(lifts):+.2f} ± {error:.2f}, {len(lifts)} people"
+            )
+
+
 def text(folder: Path) -> None:
     """A fifth of the jokes lose their categories, and are placed by their words."""
     jokes = [joke for joke in _imported(folder)[0] if joke.text]
@@ -191,7 +220,7 @@ def _timed(job: Callable[..., T], *arguments: object) -> tuple[T, float]:
     return job(*arguments), time.process_time() - started
 
 
-PARTS = {part.__name__: part for part in (lastfm, topics, profiles, text)}
+PARTS = {part.__name__: part for part in (lastfm, topics, profiles, people, text)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -49,7 +49,7 @@ def describe(found: "Profile") -> Iterator[str]:
     if found.mixture.unnamed >= HELD:
         yield f"{found.mixture.unnamed:.0%} is in tastes that only a stronger --content names."
     if found.dislikes:
-        yield f"\nNot for you: {', '.join(found.dislikes)}"
+        yield f"\nNot your kind of joke: {', '.join(found.dislikes)}"
     if found.favourites:
         yield "\nFavourites"
     for joke, score in found.favourites:

@@ -10,7 +10,7 @@ import numpy as np
 
 from bot.app import App
 from bot.content.joke.catalogue import Joke
-from bot.content.taste.tiers import tier_of
+from bot.content.taste.names import phrase, tier_of
 from bot.errors import Refusal
 from bot.services.joke import Jokes
 from bot.services.refit import Refit
@@ -105,7 +105,7 @@ class Tastes:
         if needed := await self.needed(member):
             return Profile(needed)
         jokes, repertoire = self._app.service(Jokes), await self._refit.repertoire()
-        ratings, seen = await jokes.ratings(member), await history(self._app.db, member)
+        ratings, seen = await jokes.ratings(member), history(self._app.db, member)
         palate, names = self._palate(), await self.names(place)
         reading = palate.read(ratings, _means(repertoire))
         mixture = _named(reading.mixture, names)
@@ -197,5 +197,5 @@ def _reason(taste: str, reading: Reading) -> str:
     if not taste:
         return "for a change"
     if taste in reading.enjoyed:
-        return f"because you like {taste}"
-    return f"because you mind {taste} least"
+        return f"because you like {phrase(taste)}"
+    return f"because you mind {phrase(taste)} least"

@@ -25,7 +25,7 @@ def profile_embed(profile: Profile, member: str, *, shared: bool) -> discord.Emb
         "Favourites": [
             f"**{signed(score)}** {plain(call(joke))}" for joke, score in profile.favourites
         ],
-        "Not for you": [plain(", ".join(profile.dislikes))],
+        "Not your kind of joke": [plain(", ".join(profile.dislikes))],
         "Try next": [
             f"{number}. {plain(call(one.joke))}, {plain(one.why)}"
             for number, one in enumerate(profile.suggestions, start=1)

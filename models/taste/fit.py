@@ -19,12 +19,12 @@ from models.taste.names import name_topics
 from models.taste.palate import Palate
 from models.taste.text import by_text
 
-TOPICS = 8  # chosen on held-out likes
+TOPICS = 12  # chosen on held-out likes
 LEAST_JOKES = 5  # of a category, for it to be a taste
 MOST_TASTES = 40
 LONGEST_NAME = 24  # a name shares Discord's 100 characters of custom id with a joke's id
 HALF_TRUST = 100  # ratings
-MOST_TRUST = 0.6  # a topic's name is never the whole truth about a joke in it
+MOST_TRUST = 0.5  # a topic's name is never the whole truth about a joke in it
 
 
 def fit(

@@ -8,7 +8,7 @@ This is the person's half of LDA, with each joke's leaning held fixed:
 Dividing by what was rated makes it a mixture of what they like, not of what they were served.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
@@ -21,7 +21,7 @@ DOUBT = 4.0  # jokes of each taste taken as rated and not liked, so that one lik
 ROUNDS = 20
 BELONGS = 0.3  # the leaning at which a joke is of a taste; it is always of its strongest
 HELD = 0.1  # the share at which a taste is one of a member's
-DISLIKE = -2.0  # points
+DISLIKE = -3.0  # mean score, counting one 0 more than they gave
 
 
 class Reading(NamedTuple):
@@ -85,7 +85,7 @@ class Palate:
         return Reading(
             dict(zip(self.names, mixture.tolist(), strict=True)),
             {self.names[k] for k in enjoyed},
-            [self.names[k] for k in _disliked(leanings, belongs, scores) if mixture[k] < HELD],
+            [self.names[k] for k in _disliked(belongs, scores) if mixture[k] < HELD],
         )
 
 
@@ -98,13 +98,13 @@ def _mixture(leanings: np.ndarray, likes: np.ndarray) -> np.ndarray:
     return mixture / mixture.sum()
 
 
-def _disliked(leanings: np.ndarray, belongs: np.ndarray, scores: np.ndarray) -> list[int]:
-    """By ridge regression, so that hating programming puns is not held against wordplay too."""
-    normal = leanings.T @ leanings + np.eye(leanings.shape[1])
-    points = np.linalg.solve(normal, leanings.T @ scores)
-    against, favoured = belongs[scores < 0].sum(axis=0), belongs[scores > 0].sum(axis=0)
-    return [
-        int(taste)
-        for taste in points.argsort()
-        if points[taste] <= DISLIKE and against[taste] >= 2 * max(1, favoured[taste])
-    ]
+def _disliked(belongs: np.ndarray, scores: np.ndarray) -> Iterator[int]:
+    """A score is held against one taste only: hating programming puns is not hating wordplay."""
+    while True:
+        counts = belongs.sum(axis=0)
+        points = np.where(counts > 1, scores @ belongs / (counts + 1), 0)
+        worst = int(points.argmin())
+        if points[worst] > DISLIKE:
+            return
+        yield worst
+        belongs = belongs & ~belongs[:, [worst]]

@@ -33,7 +33,7 @@ async def test_a_profile_takes_ten_ratings_and_is_private_unless_shared(club):
     own, shared = await taste(club), await taste(club, share=True)
     assert own.ephemeral and not shared.ephemeral
     assert re.search(r"^wordplay \d\d%", text_of(own), re.MULTILINE)
-    assert "Not for you\nprogramming" in text_of(own) and "**+9**" in text_of(own)
+    assert "Not your kind of joke\nprogramming" in text_of(own) and "**+9**" in text_of(own)
     assert [attachment.filename for attachment in own.attachments] == ["taste.png"]
     await club.set(private=True)
     assert (await taste(club, share=True)).ephemeral
@@ -42,7 +42,7 @@ async def test_a_profile_takes_ten_ratings_and_is_private_unless_shared(club):
 async def test_a_suggestion_is_told_by_its_button_after_a_restart(club):
     await rate(club.app, club.ann.id, "animals", "work")
     profile = await taste(club)
-    assert "because you like animals" in text_of(profile)
+    assert "because you like jokes about animals" in text_of(profile)
     await club.restart()
     button = custom_ids(profile)[1]
     first, second = [await club.ann.click(profile, custom_id=button) for _ in range(2)]

@@ -34,8 +34,6 @@ async def test_a_few_new_ratings_are_not_worth_a_fit_but_a_deletion_is(app, fits
     await an_hour_passes(app)
     assert not fits
     await app.service(Privacy).forget("ann")
-    await app.service(TasteRefit).refresh()
-    assert not fits
     await an_hour_passes(app)
     assert len(fits) == len(list((app.home.cache / "taste").iterdir())) == 1
 

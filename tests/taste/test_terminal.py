@@ -28,7 +28,7 @@ def test_the_starter_jokes_alone_give_a_profile_and_numpy_alone_reads_it(tightfi
 
     command = [sys.executable, "-X", "importtime", "-m", "bot", "taste"]
     ran = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
-    assert "Not for you: programming" in ran.stdout
+    assert "Not your kind of joke: programming" in ran.stdout
     assert not any(f" {name}\n" in ran.stderr for name in ("scipy", "sklearn", "PIL"))
 
 
