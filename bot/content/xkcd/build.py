@@ -1,0 +1,127 @@
+"""Rebuild the bundled index and classifiers: `python -m bot.content.xkcd.build FOLDER`."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import typer
+
+from bot.content.embedding import load_embedder
+from bot.content.xkcd import labels, sources
+from bot.content.xkcd.classifiers import CLASSIFIERS, Classifiers
+from bot.content.xkcd.comic import Page
+from bot.content.xkcd.indexing import document, search_index
+from bot.content.xkcd.shelf import INDEX, Entry, Shelf
+from bot.tiers import Tier
+from models.search.embedder import Embedder, unit
+from models.search.terms import content_words
+from models.xkcd import atlas
+from models.xkcd.finder import fame
+from models.xkcd.screen import Suspicion, listed
+from models.xkcd.topics import Glossary, TopicModel
+from models.xkcd.vocabulary import Vocabulary
+
+REGIONS = 32
+
+_CITATION = re.compile(r"\b(\d{1,4}): (\S{1,3})")  # explainxkcd writes "327: Exploits of a Mom"
+
+
+def build(folder: Path, embedder: Embedder, target: Path = labels.BUNDLE) -> None:
+    pages, categories = sources.read_pages(folder), sources.read_categories(folder)
+    index = search_index([document(page, embedder) for page in pages])
+    vectors = index.vectors.centres
+
+    vocabulary = Vocabulary.fit([page.all_words for page in pages])
+    words = vocabulary.weigh([page.all_words for page in pages])
+    glossaries = labels.glossaries()
+    meanings = embedder.embed(list(glossaries.values()))
+    glossary = Glossary.build(glossaries, meanings, vocabulary, vectors)
+    given = category_table(pages, categories)
+    known = given.any(axis=1)
+    topics = TopicModel.fit(glossary, words[known], vectors[known], given[known])
+
+    places = _chart(pages, vocabulary, words, vectors)
+    citations = _citations(pages)
+    entries = []
+    for page, scores, (region, (x, y)) in zip(
+        pages, topics.scores(words, vectors), places, strict=True
+    ):
+        num = page.comic.num
+        about = tuple(topics.name(scores, categories.get(num, ())))
+        renown = round(fame(len(labels.nicknames().get(num, [])), citations[num]), 2)
+        entries.append(Entry(page.comic, about, region, (round(x, 4), round(y, 4)), renown))
+
+    Shelf(entries, index).save(target / INDEX)
+    Classifiers(vocabulary, topics, fit_suspicion(pages, vocabulary)).save(target / CLASSIFIERS)
+
+
+def category_table(pages: Sequence[Page], categories: Mapping[int, Sequence[str]]) -> np.ndarray:
+    given = [categories.get(page.comic.num, ()) for page in pages]
+    return np.array([[topic in own for topic in labels.glossaries()] for own in given])
+
+
+def fit_suspicion(pages: Sequence[Page], vocabulary: Vocabulary) -> Suspicion:
+    """Fitted on titles and alt texts, since xkcd no longer publishes transcripts."""
+    labelled = [page for page in pages if page.comic.num in labels.tiers()]
+    rows = vocabulary.weigh([f"{page.comic.title}\n{page.alt}" for page in labelled])
+    unclean = [labels.tiers()[page.comic.num] is not Tier.CLEAN for page in labelled]
+    return Suspicion.fit(rows, np.array(unclean))
+
+
+def _chart(
+    pages: Sequence[Page], vocabulary: Vocabulary, words: np.ndarray, vectors: np.ndarray
+) -> list[tuple[str, tuple[float, float]]]:
+    """Each comic's region and point."""
+    words = unit(words * ~vocabulary.count([labels.filler()])[0].astype(bool))
+    # Comics with no explanation yet would huddle together for that reason alone.
+    explained = np.flatnonzero([page.explanation for page in pages])
+    points = atlas.lay_out(words[explained], vectors[explained])
+    clusters = atlas.divide(points, REGIONS)
+    regions = atlas.name_regions(words[explained], clusters, _spellings(pages, vocabulary))
+    laid = dict(zip(explained, zip(regions.tolist(), points.tolist(), strict=True), strict=True))
+    return [
+        laid.get(row) or atlas.settle(vectors[explained] @ vector, points, regions)
+        for row, vector in enumerate(vectors)
+    ]
+
+
+def _spellings(pages: Sequence[Page], vocabulary: Vocabulary) -> dict[int, str]:
+    """Each column's commonest form, if it is fit to name a region in any channel."""
+    usage = Counter(word for page in pages for word in content_words(page.all_words))
+    commonest = {
+        vocabulary.column_of[word]: word
+        for word in sorted(vocabulary.column_of, key=lambda word: usage[word])
+    }
+    return {
+        column: word
+        for column, word in commonest.items()
+        if word.isalpha() and len(word) > 2 and not listed(word, labels.screen_words())
+    }
+
+
+def _citations(pages: Sequence[Page]) -> Counter[int]:
+    titles = {page.comic.num: page.comic.title for page in pages}
+    return Counter(
+        num
+        for page in pages
+        for num in {
+            int(cited)
+            for cited, start in _CITATION.findall(page.explanation)
+            if titles.get(int(cited), "").startswith(start)
+        }
+        if num != page.comic.num
+    )
+
+
+def main(folder: Path) -> None:
+    """FOLDER holds xkcd_api.jsonl.gz, explainxkcd.jsonl.gz and xkcd_categories.jsonl."""
+    for name in (sources.API, sources.WIKI, sources.CATEGORIES):
+        if not (folder / name).is_file():
+            raise typer.BadParameter(f"{folder} has no {name}.")
+    build(folder, load_embedder())
+
+
+if __name__ == "__main__":
+    typer.run(main)

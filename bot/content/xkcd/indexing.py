@@ -1,0 +1,63 @@
+"""From pages to a search index, for the bundle and for comics published since."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from bot.content.xkcd import labels
+from bot.content.xkcd.classifiers import bundled_classifiers
+from bot.content.xkcd.comic import Page
+from bot.content.xkcd.shelf import Entry, Shelf, bundled_shelf
+from models.search.embedder import DIMENSIONS, Embedder
+from models.search.index import Document, SearchIndex
+from models.search.terms import passages
+from models.xkcd.atlas import settle
+from models.xkcd.finder import WEIGHTS
+
+# In words. An explanation begins with the point of the comic and goes on to tables and trivia.
+_TRANSCRIPT_EMBEDDED, _EXPLANATION_EMBEDDED, _EXPLANATION_COUNTED = 240, 360, 1200
+
+_SPEAKER_OR_BRACKET = re.compile(r"^[^\n:\[\]]{1,30}:|\[Caption[^\]]*\]|[\[\]]", re.MULTILINE)
+
+
+def document(page: Page, embedder: Embedder | None) -> Document:
+    title, nicknames = page.comic.title, labels.nicknames().get(page.comic.num, [])
+    fields = {
+        "title": title,
+        "nicknames": "\n".join(nicknames),
+        "alt": page.alt,
+        "transcript": page.transcript,
+        "explanation": _opening(page.explanation, _EXPLANATION_COUNTED),
+    }
+    pieces = [
+        page.alt,
+        *passages(_opening(_SPEAKER_OR_BRACKET.sub(" ", page.transcript), _TRANSCRIPT_EMBEDDED)),
+        *passages(_opening(page.explanation, _EXPLANATION_EMBEDDED)),
+    ]
+    texts = [f"{title}. {piece}" for piece in pieces] + nicknames
+    return Document(fields, embedder.embed(texts) if embedder else np.empty((0, DIMENSIONS)))
+
+
+def search_index(documents: Sequence[Document]) -> SearchIndex:
+    return SearchIndex.build(documents, list(WEIGHTS.fields))
+
+
+def shelve(pages: Sequence[Page], documents: Sequence[Document]) -> Shelf:
+    """New comics, each with a tier, topics and a place on the bundled map. This imports nltk."""
+    known, classifiers, index = bundled_shelf(), bundled_classifiers(), search_index(documents)
+    regions = np.array([entry.region for entry in known.entries])
+    points = np.array([entry.point for entry in known.entries])
+    vectors = index.vectors.centres
+    topics = classifiers.topics_of([page.own_words for page in pages], vectors)
+    entries = []
+    for page, vector, about in zip(pages, vectors, topics, strict=True):
+        likeness = known.index.search(page.own_words, vector if vector.any() else None, WEIGHTS)
+        region, point = settle(likeness.scores, points, regions)
+        tier = classifiers.screen(page)
+        entries.append(Entry(page.comic, tuple(about), region, point, screened=tier))
+    return Shelf(entries, index)
+
+
+def _opening(text: str, words: int) -> str:
+    return " ".join(text.split()[:words])

@@ -1,0 +1,71 @@
+"""The map of all comics, as a picture and as files for the embedding projector."""
+
+import asyncio
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from bot.app import App
+from bot.content.xkcd.picture import draw
+from bot.content.xkcd.shelf import Shelf
+from bot.services.xkcd import Comics, Hit, is_search
+from bot.services.xkcd_library import Library
+from bot.tiers import Place
+
+MARKS = 3  # for a description; a number marks one comic
+VECTORS, LABELS = "vectors.tsv", "labels.tsv"
+
+
+@dataclass(frozen=True)
+class Drawn:
+    png: bytes
+    caption: str
+    description: str  # for those who cannot see the picture
+    marked: list[Hit]
+
+
+class Maps:
+    def __init__(self, app: App) -> None:
+        self._comics, self._library = app.service(Comics), app.service(Library)
+
+    async def draw(self, place: Place, query: str | None = None, *, by_date: bool = False) -> Drawn:
+        hits, lines = [], []
+        if query:
+            hits = (await self._comics.find(query, place, MARKS if is_search(query) else 1)).hits
+            if is_search(query) and not hits[0].weak:
+                about = await self._comics.about(query, place)
+                lines += [f"That sounds like {', '.join(about)}."] if about else []
+        shelf = await self._library.shelf()
+        shown = [shelf.entries[row] for row in np.flatnonzero(shelf.shown_in(place))]
+        marks = [shelf.entries[shelf.rows[hit.comic.num]] for hit in hits]
+        for hit, mark in zip(hits, marks, strict=True):
+            weak = " (a weak match)" if hit.weak else ""
+            lines.append(f"xkcd {hit.comic.num}, {hit.comic.title}, is in “{mark.region}”{weak}.")
+        summary = f"{len(shown):,} comics, similar ones close together."
+        regions = "; ".join(sorted({entry.region for entry in shown}))
+        png = await asyncio.to_thread(draw, shown, marks, by_date=by_date)
+        return Drawn(png, "\n".join(lines) or summary, f"{summary} Clusters: {regions}", hits)
+
+    async def export(self, place: Place, folder: Path) -> int:
+        """Write the two files that projector.tensorflow.org loads, and count their comics."""
+        shelf = await self._library.shelf()
+        rows = np.flatnonzero(shelf.shown_in(place) & (shelf.index.vectors.sizes > 0))
+        hits = await self._comics.still_shown((shelf.entries[r].comic.num for r in rows), place)
+        await asyncio.to_thread(_export, shelf, hits, folder)
+        return len(hits)
+
+
+def _export(shelf: Shelf, hits: list[Hit], folder: Path) -> None:
+    rows = [shelf.rows[hit.comic.num] for hit in hits]
+    folder.mkdir(parents=True, exist_ok=True)
+    np.savetxt(folder / VECTORS, shelf.index.vectors.centres[rows], "%.4f", delimiter="\t")
+    with (folder / LABELS).open("w", encoding="utf-8", newline="") as file:
+        # The projector splits at tabs and knows no quoting. Titles hold no tabs.
+        table = csv.writer(file, delimiter="\t", quotechar=None, lineterminator="\n")
+        table.writerow(["comic", "year", "cluster", "topic"])
+        for row, hit in zip(rows, hits, strict=True):
+            # The number in front also keeps a spreadsheet from reading a title as a formula.
+            name, topic = f"{hit.comic.num}: {hit.comic.title}", next(iter(hit.topics), "other")
+            table.writerow([name, hit.comic.date.year, shelf.entries[row].region, topic])

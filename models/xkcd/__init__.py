@@ -1,0 +1,1 @@
+"""The arithmetic behind /xkcd: topics, the map and the content screen."""

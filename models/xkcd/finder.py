@@ -1,0 +1,90 @@
+"""The relevant comic: the shared search, tilted towards what people are likely to mean.
+
+    score = search(words, meaning) + fame + a bonus if the query is a title or a nickname
+    fame  = log(1 + nicknames) + 0.3 · log(1 + explanations of other comics that cite it)
+
+The search score is a standard score, so fame settles near ties and a clear match outweighs it.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from models.search.index import Match, SearchIndex, Weights
+from models.search.terms import words
+
+WEIGHTS = Weights(
+    {"title": 3, "nicknames": 2, "alt": 1, "transcript": 1, "explanation": 0.5},
+    meaning=0.6,
+    k1=2.0,
+    strong_cosine=0.45,
+)
+
+_NAMED = 100.0  # above any standard score
+_MISSPELT = 88  # how alike, of 100, a query that looks mistyped must be to a name
+_ASKING = re.compile(
+    r"\b(?:(?:the|that|an?|relevant|obligatory) )*"
+    r"(?:(?:xkcd comic|xkcd|comic|strip|one) (?:about|with|where|called)|xkcd comic|xkcd)\b"
+    r"|^(?:the|that) (?=.+ (?:one|comic)\W*$)| comic\W*$",
+    re.IGNORECASE,
+)
+
+
+def fame(nicknames: int, citations: int) -> float:
+    return float(np.log1p(nicknames) + 0.3 * np.log1p(citations))
+
+
+def subject(query: str) -> str:
+    """A query without its way of asking: "the xkcd about velociraptors" is "velociraptors"."""
+    return _ASKING.sub("", query).strip() or query
+
+
+class Finder:
+    def __init__(
+        self, index: SearchIndex, names: Sequence[Sequence[str]], fames: np.ndarray
+    ) -> None:
+        """`names` has each comic's title and nicknames."""
+        self._index, self._fames = index, fames
+        called = defaultdict(list)
+        for row, own in enumerate(names):
+            for key in dict.fromkeys(map(_key, own)):
+                called[key].append(row)
+        self._called: Mapping[str, list[int]] = dict(called)
+        self._keys = list(called)
+
+    def search(self, query: str, vector: np.ndarray | None) -> Match:
+        """`vector` is that of the query's `subject`."""
+        wanted = subject(query)
+        match = self._index.search(wanted, vector, WEIGHTS)
+        rows = self.named(query) or self.named(wanted) or self.named(wanted.removesuffix(" one"))
+        if not rows and (match.words.unknown or match.weak.all()):
+            near = process.extractOne(
+                _key(wanted), self._keys, scorer=fuzz.ratio, score_cutoff=_MISSPELT
+            )
+            rows = self._called[near[0]] if near else []
+        named = np.isin(np.arange(len(self._index)), rows)
+        scores = match.scores + self._fames + _NAMED * named
+        return replace(match, scores=scores, weak=match.weak & ~named)
+
+    def named(self, name: str) -> list[int]:
+        return self._called.get(_key(name), [])
+
+    def complete(self, typed: str) -> list[int]:
+        """Comics with a name that holds what was typed: whole names, then beginnings, by fame."""
+        part = _key(typed) if typed.strip() else ""
+        ranked = sorted(
+            (key != part, not key.startswith(part), -self._fames[row], row)
+            for key, rows in self._called.items()
+            if f" {part}" in f" {key}"
+            for row in rows
+        )
+        return list(dict.fromkeys(row for *_, row in ranked))
+
+
+def _key(name: str) -> str:
+    """A name without case, punctuation or a leading article. One title is only "("."""
+    return " ".join(words(name)).removeprefix("the ") or name.strip()
