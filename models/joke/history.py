@@ -100,11 +100,10 @@ def _factorise(
 ) -> np.ndarray:
     apart = 1 - np.eye(len(pairs))
     products, pairs = products * apart, pairs * apart
+    penalty = ridge * np.eye(CORE_FACTORS)
     for _ in range(rounds):
         outer = (loadings[:, :, None] * loadings[:, None, :]).reshape(len(pairs), -1)
-        normal = (pairs @ outer).reshape(-1, CORE_FACTORS, CORE_FACTORS) + ridge * np.eye(
-            CORE_FACTORS
-        )
+        normal = (pairs @ outer).reshape(-1, *penalty.shape) + penalty
         best = np.linalg.solve(normal, (products @ loadings + ridge * prior)[..., None])[..., 0]
         # Every row moves at once, so a full step would overshoot and oscillate.
         loadings = (loadings + best) / 2
