@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-LEAST_MERIT = 0.25
+LEAST_MERIT = 0.3
 LEAST_CERTAINTY = 3.0  # standard errors: among a few dozen jokes, some category fits by chance
-LOYALTY = 0.1  # added to the merit of the name that a topic had before
+LOYALTY = 0.05  # added to the merit of the name that a topic had before
 SAME_TOPIC = 0.7  # the correlation at which a topic is taken for an earlier one
 
 

@@ -83,7 +83,7 @@ def test_names_and_jokes_stay_put_across_refits():
 
 def test_a_topic_keeps_its_name_until_another_is_clearly_better():
     topic = (np.arange(100) < 30)[:, None] * 1.0
-    categories = np.column_stack([np.arange(100) < size for size in (30, 28, 10)]) * 1.0
+    categories = np.column_stack([np.arange(100) < size for size in (30, 29, 10)]) * 1.0
 
     def renamed(before):
         return name_topics(topic, categories, np.ones(100), topic, [before])
