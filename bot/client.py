@@ -1,5 +1,6 @@
 """The Discord client. It finds its cogs in the `cogs` package."""
 
+import asyncio
 import hashlib
 import importlib
 import json
@@ -28,6 +29,9 @@ PERMISSIONS = discord.Permissions(
     send_messages=True,
     send_messages_in_threads=True,
 )
+DRAIN_SECONDS = 5
+# How discord.py names the tasks in which it runs commands, components and reaction listeners.
+_HANDLERS = ("CommandTree-invoker", "discord-ui-", "discord.py: on_raw_reaction")
 
 
 def invite_link(application: int) -> str:
@@ -61,6 +65,17 @@ class TightFive(commands.AutoShardedBot):
 
     async def on_ready(self) -> None:
         log.info("Ready in %d servers on %d shards", len(self.guilds), self.shard_count)
+
+    async def close(self) -> None:
+        """Stop listening, let what is in hand finish, and only then close the connections."""
+        for shard in self.shards.values():
+            await shard.disconnect()
+        busy = {task for task in asyncio.all_tasks() if task.get_name().startswith(_HANDLERS)}
+        if busy:
+            _, late = await asyncio.wait(busy, timeout=DRAIN_SECONDS)
+            for task in late:
+                task.cancel()
+        await super().close()
 
     async def _sync_commands(self) -> None:
         """Discord limits how often commands may be replaced, so do it only when they change."""

@@ -25,7 +25,7 @@ _DATABASE_FAULTS = {
 def diagnose(error: BaseException) -> str | None:
     """One line for the operator, or None if the error is a bug and deserves its traceback."""
     match error:
-        case Refusal():
+        case Refusal() | ChildProcessError():
             return str(error)
         case sqlite3.Error(sqlite_errorcode=code):
             return _DATABASE_FAULTS.get(code & 0xFF)  # the high bytes refine the primary code

@@ -1,5 +1,7 @@
 """Sending a joke, and the controls on it."""
 
+from functools import lru_cache
+
 import discord
 from discord import ui
 
@@ -17,6 +19,7 @@ from cogs.kit.door import admit, visit
 from cogs.kit.failure import stalling, whisper
 from cogs.kit.text import plain
 from cogs.rating.faces import Faces
+from cogs.rating.sending import Sending
 
 PUBLIC_A_MINUTE = 3  # in one channel; further jokes go to their askers alone
 
@@ -67,13 +70,15 @@ async def tell(
     in_dm = interaction.context.dm_channel
     public = not (private or asker.private) and (in_dm or app.service(_Floor).take(place.channel))
     reactable = public and bool(in_dm or place.guild)
+    scale = app.service(Ratings).scale if reactable else None
     if public:
         jokes.note_posted(place.channel, joke.id)
-    sent = await interaction.response.send_message(
-        embed=joke_embed(joke, told[0].reason, app.service(Ratings).scale if reactable else None),
-        view=joke_controls(joke.id, category, taste, private=private),
-        ephemeral=not public,
-    )
+    with app.service(Sending).to(place.channel):
+        sent = await interaction.response.send_message(
+            embed=joke_embed(joke, told[0].reason, scale),
+            view=joke_controls(joke.id, category, taste, private=private),
+            ephemeral=not public,
+        )
     post = None
     if reactable and sent.message_id and place.channel:
         post = Post(sent.message_id, place.channel, place.guild, joke.id)
@@ -83,6 +88,7 @@ async def tell(
         await app.service(Faces).add(interaction.client, post, permissions)
 
 
+@lru_cache(maxsize=1024)
 def joke_controls(
     joke: str, category: str | None = None, taste: str | None = None, *, private: bool = False
 ) -> ui.View:

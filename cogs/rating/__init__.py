@@ -9,6 +9,7 @@ from bot.store.rating import Reaction
 from cogs.kit.cog import Cog
 from cogs.kit.door import member_of
 from cogs.rating.readback import Reader
+from cogs.rating.sending import Sending
 
 
 class RatingCog(Cog):
@@ -22,12 +23,12 @@ class RatingCog(Cog):
         own = self.bot.user and self.bot.user.id
         by_a_bot = event.user_id == own or (event.member and event.member.bot)
         if not by_a_bot and event.message_author_id in (own, None):
-            self._reader.stir(event.message_id)
+            await self._make_way(event.channel_id, event.message_id)
             await self._ratings.react(event.message_id, _reaction(event))
 
     @Cog.listener()
     async def on_raw_reaction_remove(self, event: discord.RawReactionActionEvent) -> None:
-        self._reader.stir(event.message_id)
+        await self._make_way(event.channel_id, event.message_id)
         if self.bot.user and event.user_id == self.bot.user.id:
             await self._ratings.lose_face(event.message_id, _reaction(event).emoji)
         else:
@@ -35,18 +36,22 @@ class RatingCog(Cog):
 
     @Cog.listener()
     async def on_raw_reaction_clear(self, event: discord.RawReactionClearEvent) -> None:
-        self._reader.stir(event.message_id)
+        await self._make_way(event.channel_id, event.message_id)
         await self._ratings.clear(event.message_id)
 
     @Cog.listener()
     async def on_raw_reaction_clear_emoji(self, event: discord.RawReactionClearEmojiEvent) -> None:
-        self._reader.stir(event.message_id)
+        await self._make_way(event.channel_id, event.message_id)
         await self._ratings.clear(event.message_id, spelling(str(event.emoji)))
 
     @Cog.listener()
     async def on_shard_connect(self, shard: int) -> None:
         """A new login, as opposed to a resume: Discord will not replay what was missed."""
         await self._reader.catch_up()
+
+    async def _make_way(self, channel: int, message: int) -> None:
+        await self.app.service(Sending).landed(channel)
+        self._reader.stir(message)
 
 
 def _reaction(event: discord.RawReactionActionEvent) -> Reaction:
