@@ -12,7 +12,7 @@ from cogs.kit.text import COLOUR
 
 _FEATURES: dict[Feature, str] = {
     "joke": "**/joke** the best one you have not seen · **/favorites** the ones you rated",
-    "taste": "**/taste** what your ratings say about your sense of humour",
+    "taste": "**/taste** your sense of humour as a chart, or the server's",
     "headline": "**/headline** parody gossip about made-up stars, or about you",
     "special": "**/special** stand-up for a mood: *long day, something gentle*",
     "xkcd": "**/xkcd** the relevant comic · **/xkcd-map** all of them in one picture",

@@ -47,7 +47,7 @@ def joke(
             among = await app.service(Tastes).jokes_of(taste, place)
         told = await jokes.tell(member, place, count, category=category, among=among)
         await jokes.record(member, [one.joke.id for one in told])
-        for one in told:
+        for one in sorted(told, key=lambda one: -one.predicted):  # chosen for variety too
             id, text = one.joke.id, one.joke.text
             record = {"id": id, "text": text, "predicted": round(one.predicted, 3), "why": one.why}
             emit(as_json, record, f"{text}\n  [{id}] {one.why}\n")
