@@ -99,6 +99,6 @@ class Vote(Control[ui.Button[ui.View]], template=r"headline:vote:(?P<id>\d+):(?P
 def _wish_on(view: Any) -> Wish | None:
     """The options that a message's "Another" button holds."""
     for item in view.children:
-        if match := _ANOTHER.fullmatch(item.custom_id):
+        if match := _ANOTHER.fullmatch(item.custom_id or ""):
             return Another(**match.groupdict()).wish
     return None

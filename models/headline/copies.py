@@ -11,6 +11,8 @@ from models.headline.lexicon import COSTAR, STAR
 
 MOST_COPIED = 0.7
 _UNCOUNTED = {STAR, COSTAR, "'s"}
+# Pronouns that could be filled in as the same word share a code.
+_CASES = {"he": "1", "he's": "2", "his": "3", "him": "3", "her": "3", "himself": "4"}
 _SHORTEST_RUN = 4  # a headline for which less would be a copy is too short to be new
 _ROLE_WORDS = 2  # "Reality Star" goes back in front of a name
 
@@ -20,6 +22,10 @@ class Copies:
         self.vocabulary = vocabulary
         self.text = text
         self._codes = {word: chr(0x100 + n) for n, word in enumerate(vocabulary)}
+        self._codes |= dict.fromkeys(_UNCOUNTED, "")
+        self._codes |= {
+            f"{{{slot}:{case}}}": code for slot in "ab" for case, code in _CASES.items()
+        }
 
     @classmethod
     def of(cls, lines: Sequence[Sequence[str]], vocabulary: Iterable[str]) -> Self:
@@ -46,13 +52,4 @@ class Copies:
         return False
 
     def _encode(self, words: Iterable[str]) -> str:
-        return "".join(
-            self._codes.get(_plain(word), "?") for word in words if word not in _UNCOUNTED
-        )
-
-
-def _plain(word: str) -> str:
-    """His, him and her are one word, whoever is meant: any of them may be filled in as another."""
-    if not word.startswith("{"):
-        return word
-    return "{a:he}" if word.endswith((":he}", ":he's}")) else "{a:his}"
+        return "".join([self._codes.get(word, "?") for word in words])

@@ -42,13 +42,13 @@ def frames(
             if trail:
                 trail.append(word if following == "of" else sense)
             else:
-                subject.append(sense if kind in _LIKE_SUBJECTS else word)
+                subject.append(sense.upper() if kind in _LIKE_SUBJECTS else word)
         elif tag in _VERBS:
             sense, phrase = lexicon.verbs.get(word, word), ""
             # "Has told" and "has been told" go on differently, so a participle keeps its past.
             remembers = sense in _LIGHT or tag == "PERFECT"
             trail = [*trail[-2:], word] if remembers else [sense]
-        elif tag != "ADVERB" or not (trail or STAR in subject):
+        elif tag != "ADVERB" or word == "not" or not (trail or STAR in subject):
             phrase = ""
             (trail if trail or tag in _AUXILIARIES else subject).append(
                 tag if tag == "MONEY" else word

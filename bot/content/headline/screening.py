@@ -18,7 +18,7 @@ from models.headline.fitness import chance_of_fit, words_of
 
 MAX_LINES = 200_000
 MAX_LINE = 400  # characters
-LEAST_CHANCE = 0.5
+LEAST_CHANCE = 0.35  # lenient, since the lexicon and the grammar still stand behind it
 WEIGHTS = bundle.FOLDER / "fitness.npz"
 _PROBLEMS_SHOWN = 5
 
