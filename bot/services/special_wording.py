@@ -20,7 +20,7 @@ WHERE_TO_WATCH = "https://www.justwatch.com/us/search"
 REASONS_SHOWN = 4
 
 # For each facet, the note that it earns from each level up.
-_NOTES = {
+_NOTES: dict[str, list[tuple[float, str]]] = {
     "swearing": [(8, "constant swearing"), (4, "swearing"), (0.1, "a little swearing")],
     "sex": [(6.5, "explicit sexual content"), (3, "sexual references")],
     "slurs": [(0.1, "slurs")],

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import discord
 from discord import ui
@@ -34,7 +35,7 @@ async def show(interaction: Interaction, description: str, search: Search) -> No
     if not search.on_page(found):
         search = replace(search, page=0)
     state, listings = str(search), search.on_page(found)
-    items: list[ui.Item[ui.View]] = [Genre(state)]
+    items: list[ui.Item[Any]] = [Genre(state)]
     if listings:
         items += [Like(state, listings), Seen(state, listings)]
     if len(found.listings) > PAGE_SIZE:

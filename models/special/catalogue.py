@@ -15,10 +15,12 @@ from models.search.index import Document, SearchIndex
 from models.search.terms import passages
 from models.search.vectors import VectorIndex
 from models.special.special import Special
+from models.special.transcript import spoken, whereabouts
 
-FIELDS = ("transcript", "subjects", "summary", "style")
+FIELDS = ("transcript", "subjects", "summary", "style", "billing")
 PASSAGE_WORDS = 160
 PASSAGES_KEPT = 24
+RENOWNED = 5  # specials, beyond which a comedian is no better known
 _LABEL_INDEXES = ("subjects", "summaries", "styles")
 
 
@@ -29,11 +31,11 @@ class Catalogue:
     subjects: VectorIndex  # a vector for each of a special's subjects, in their order
     summaries: VectorIndex
     styles: VectorIndex
-    _facets: dict[str, np.ndarray] = field(default_factory=dict)
+    _facets: dict[str, np.ndarray] = field(default_factory=dict, init=False)
 
     @classmethod
     def build(
-        cls, specials: Sequence[Special], spoken: Sequence[str], embedder: Embedder | None
+        cls, specials: Sequence[Special], transcripts: Sequence[str], embedder: Embedder | None
     ) -> "Catalogue":
         def embed(texts: Sequence[str]) -> np.ndarray:
             return embedder.embed(texts) if embedder and any(texts) else np.empty((0, DIMENSIONS))
@@ -41,14 +43,15 @@ class Catalogue:
         documents = [
             Document(
                 {
-                    "transcript": text,
+                    "transcript": (said := spoken(transcript, special.comedian)),
                     "subjects": ", ".join(special.subjects),
                     "summary": special.summary,
                     "style": ", ".join(special.style),
+                    "billing": f"{special.title} {whereabouts(transcript)}",
                 },
-                _condensed(embed(passages(text, PASSAGE_WORDS))),
+                _condensed(embed(passages(said, PASSAGE_WORDS))),
             )
-            for special, text in zip(specials, spoken, strict=True)
+            for special, transcript in zip(specials, transcripts, strict=True)
         ]
         return cls(
             list(specials),
@@ -82,7 +85,7 @@ class Catalogue:
         if name not in self._facets:
             if name == "renown":
                 count = Counter(special.comedian for special in self.specials)
-                values = np.log([count[special.comedian] for special in self.specials])
+                values = np.log([min(count[one.comedian], RENOWNED) for one in self.specials])
             else:
                 values = np.array([special.facet(name) for special in self.specials])
             self._facets[name] = values

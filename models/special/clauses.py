@@ -12,6 +12,7 @@ from models.special.phrasebook import Mood, Phrasebook
 _SENTENCE = re.compile(r"[;!?()\n—–:]|\s-\s|(?<!\b\w)\.|…")
 _DECADE = re.compile(r"(?<=\d0)['’](?=s)")
 _STOP_WORDS = {word.replace("'", "") for word in STOP_WORDS} - {"ill", "well", "shell", "hell"}
+_NEW_THOUGHT = {"i", "we", "feeling", "just", "something", "only", "so"}
 _LIST_ITEM_WORDS = 3
 
 
@@ -24,7 +25,9 @@ class Piece:
 
     @property
     def has_content(self) -> bool:
-        return self.kind == "word" or not isinstance(self.kind, str)
+        if isinstance(self.kind, str):
+            return self.kind == "word"
+        return self.text not in _STOP_WORDS  # "she" is a hint at a mood, and no subject
 
 
 @dataclass
@@ -42,7 +45,7 @@ class Splitter:
         self._book, self._names, self._is_known = book, names, is_known
 
     def clauses(self, text: str) -> list[Clause]:
-        text = _DECADE.sub("", text).replace("&", " and ").replace("/", " or ")
+        text = _DECADE.sub("", text).replace("/", " or ")
         sentences = [
             [self._book.tokens(part) for part in sentence.split(",")]
             for sentence in _SENTENCE.split(text.replace("w or o", "without"))
@@ -53,11 +56,11 @@ class Splitter:
         for parts in sentences:
             pieces = [p for part in parts for p in (*self._tag(part), Piece(",", "comma"))]
             clauses += _scoped(pieces)
-        return [clause for clause in clauses if clause.has_content]
+        return [clause for clause in clauses if clause.pieces]
 
     def _whole_name(self, tokens: list[str]) -> Piece | None:
-        """A request that is one name and no mood, such as "Never Scared", is not taken apart."""
-        if not 0 < len(tokens) <= LONGEST_NAME or isinstance(self._book.look_up(tokens), Mood):
+        """A request that is one name and no phrase, such as "Never Scared", is not taken apart."""
+        if not 0 < len(tokens) <= LONGEST_NAME or self._book.look_up(tokens):
             return None
         name = self._names.find(tokens, alone=True)
         led_by_grammar = isinstance(self._book.look_up(tokens[:1]), str)
@@ -88,10 +91,12 @@ class Splitter:
             span = tokens[:length]
             if entry := self._book.look_up(span):
                 return length, entry
-            if name := self._names.find(span, alone=expected and length == len(tokens)):
+            if name := self._names.find(
+                span, alone=expected and _STOP_WORDS.issuperset(tokens[length : length + 1])
+            ):
                 return length, name
         word = tokens[0]
-        if word in _STOP_WORDS:
+        if word in _STOP_WORDS or word.isdigit():
             return 1, "filler"
         if not self._is_known(word) and (entry := self._book.look_up([self._book.respelt(word)])):
             return 1, entry
@@ -105,7 +110,6 @@ def _scoped(pieces: list[Piece]) -> list[Clause]:
         clause = clauses[-1]
         match piece.kind:
             case "refuse" | "reduce" if not _is_told(clause):
-                # "I don't want anything without songs" stays a refusal; "not ... too" softens one.
                 clauses.append(Clause(str(piece.kind)))
             case "refuse_before" if clause.has_content and _ends_item(pieces[at + 1 :], piece):
                 last = max(n for n, earlier in enumerate(clause.pieces) if earlier.has_content)
@@ -124,8 +128,14 @@ def _scoped(pieces: list[Piece]) -> list[Clause]:
                     clause.pieces.append(piece)
                 else:
                     clauses.append(Clause(clause.stance if goes_on else "want"))
+            case "filler" if (
+                piece.text in _NEW_THOUGHT and clause.stance != "want" and clause.has_content
+            ):
+                clauses.append(Clause())
             case "filler" if piece.text == "too" and clause.stance == "refuse":
                 clause.stance = "refuse" if clause.has_content else "reduce"
+            case Mood() as mood if _is_complete(clause) and not (mood.refused and mood.guessed):
+                clauses.append(Clause("want", [piece]))
             case _:
                 clause.pieces.append(piece)
     return clauses
@@ -134,6 +144,11 @@ def _scoped(pieces: list[Piece]) -> list[Clause]:
 def _is_told(clause: Clause) -> bool:
     """Whether a "not" here belongs to a subject: "about not having children"."""
     return clause.stance == "want" and bool(clause.pieces) and clause.pieces[-1].kind == "about"
+
+
+def _is_complete(clause: Clause) -> bool:
+    """Whether a refusal has just had its object, as before "British" in "non-political British"."""
+    return clause.stance != "want" and any(isinstance(p.kind, Mood) for p in clause.pieces[-1:])
 
 
 def _ends_item(rest: list[Piece], piece: Piece) -> bool:

@@ -7,13 +7,17 @@ import numpy as np
 
 from models.search.embedder import Embedder
 from models.special.catalogue import Catalogue
+from models.special.exclusions import allowed
+from models.special.guesser import Guesser
 from models.special.names import Name
-from models.special.phrasebook import Examples, Phrasebook
-from models.special.ranker import P, Ranker, Ranking, varied
+from models.special.phrasebook import Phrasebook
+from models.special.ranker import Ranker, Ranking
 from models.special.request import Reader, Request
 from models.special.special import Special
 
 RELATED_SUBJECT = 0.5
+REPEAT_COST = 0.35  # in deviations of the scores, for a comedian's second place on a list
+BROWSING = 6.0  # what a genre's share counts for when nothing else is asked
 
 
 @dataclass(frozen=True)
@@ -30,9 +34,9 @@ class Pick:
 
 
 class Finder:
-    def __init__(self, catalogue: Catalogue, book: Phrasebook, examples: Examples) -> None:
+    def __init__(self, catalogue: Catalogue, book: Phrasebook, guesser: Guesser) -> None:
         self.catalogue = catalogue
-        self._reader, self._ranker = Reader(catalogue, book, examples), Ranker(catalogue)
+        self._reader, self._ranker = Reader(catalogue, book, guesser), Ranker(catalogue)
 
     def find(
         self,
@@ -44,29 +48,30 @@ class Finder:
         like: str | None = None,
         hidden: Collection[str] = (),
     ) -> list[Pick]:
-        """`like` is a special's id; it replaces what the text asks for, but not what it rules out."""
+        """`like`, a special's id, replaces what the text asks for but not what it rules out."""
         catalogue, request = self.catalogue, self._reader.read(text, embedder)
         if like:
             position = catalogue.positions[like]
             request = request.refusals()
             request.like.append(Name(catalogue.specials[position].title, (position,), True))
         ranking = self._ranker.rank(request, embedder)
+        browsing = not (text.strip() or like)
 
-        scores, allowed = ranking.scores, ranking.allowed.copy()
-        allowed[[catalogue.positions[id] for id in hidden if id in catalogue.positions]] = False
+        scores, listed = ranking.scores, allowed(catalogue, request)
+        listed[[catalogue.positions[id] for id in hidden if id in catalogue.positions]] = False
         if genre:
-            allowed &= [genre in special.genres for special in catalogue.specials]
-            scores = scores + catalogue.facet(f"genre:{genre}") * (1 if text.strip() else 3)
+            listed &= catalogue.facet(f"in:{genre}") > 0
+            scores = scores + catalogue.facet(f"genre:{genre}") * (BROWSING if browsing else 1)
         named = [position for name in request.named for position in name.specials]
-        step = np.full(len(catalogue), P["same"] * max(scores.std(), 0.5))
-        step[named] = 0
+        cost = np.full(len(catalogue), REPEAT_COST * max(scores.std(), 1))
+        cost[named] = 0
         return [
-            self._explain(position, request, ranking, position in named, bool(text.strip()))
-            for position in varied(scores, allowed, catalogue.comedians, count, step)
+            self._explain(position, request, ranking, position in named, browsing)
+            for position in _varied(scores, listed, catalogue.comedians, cost, count)
         ]
 
     def _explain(
-        self, position: int, request: Request, ranking: Ranking, named: bool, asked: bool
+        self, position: int, request: Request, ranking: Ranking, named: bool, browsing: bool
     ) -> Pick:
         special = self.catalogue.specials[position]
         moods = [
@@ -82,12 +87,26 @@ class Finder:
                     subjects.append(special.subjects[cosines.argmax()])
         return Pick(
             special,
-            asked and bool(ranking.weak[position]),
+            bool(ranking.weak[position]) and not browsing,
             named,
             any(one.first <= (special.year or 0) <= one.last for one in request.periods),
-            [name.text for name in request.like],
+            [name.text for name in request.like or ([] if named else request.named)],
             list(dict.fromkeys(moods)),
             list(dict.fromkeys(subjects)),
             ranking.match.words.found_in(position) if ranking.match else [],
             list(request.ceilings),
         )
+
+
+def _varied(
+    scores: np.ndarray, listed: np.ndarray, comedians: np.ndarray, cost: np.ndarray, count: int
+) -> list[int]:
+    """The best, where each pick takes `cost` from its comedian's others, more each time."""
+    scores = np.where(listed, scores, -np.inf)
+    picked: list[int] = []
+    for _ in range(min(count, int(listed.sum()))):
+        picked.append(best := int(scores.argmax()))
+        same = comedians == comedians[best]
+        scores[same] -= cost[same] * same[picked].sum() ** 2
+        scores[best] = -np.inf
+    return picked

@@ -1,9 +1,9 @@
 """Genres and an estimate of tone, both from a special's bag of words.
 
 With X the TF-IDF matrix of the catalogue, NMF finds X ≈ W·H with W, H ≥ 0. A row of H is a genre,
-and a row of W, squared and scaled to sum to one, is a special's share of each. H starts from a few seed words
-a genre, which keeps names and topics together from one build to the next. A ridge regression from
-X to the labelled tones stands in for labels when an operator adds a special.
+and a row of W, squared and scaled to sum to one, is a special's share of each. H starts from a few
+seed words a genre, which keeps names and topics together from one build to the next. A ridge
+regression from X to the labelled tones stands in for labels when an operator adds a special.
 """
 
 import re
@@ -24,7 +24,7 @@ from models.special.special import TONES, Special
 LABEL_WEIGHT = 0.4  # of the subjects and summary, beside 1 for the transcript
 MIN_COMEDIANS = 12  # a word used by fewer marks a person, not a genre
 MAX_SHARE = 0.95
-SELF_EVIDENT = 0.55  # a share that needs no backing from the labels
+SELF_EVIDENT = 0.75  # a share that needs no backing from the labels
 RIDGE = 0.3
 
 

@@ -1,9 +1,10 @@
 """Comedians and titles in a request, however they are spelt.
 
-Many names are ordinary words (Rock, Black, Inside), so a part of a name, or a title of one word,
+Many names are ordinary words (Rock, Black, Inside), so a title or a part of a name
 counts only if transcripts seldom use it or if the request says nothing else.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +19,8 @@ LONGEST_NAME = 8
 FULL_NAME_RATIO = 80
 ONE_WORD_RATIO = 80
 TITLE_RATIO = 88
-RARE_SHARE = 0.035  # of specials, other than the comedian's own
+UNIQUE, RARE, UNCOMMON = 0.008, 0.035, 0.1  # shares of the specials that use a word
+_SUBTITLE = re.compile(r": | Live$|(?<!Live) at [A-Z]")  # people leave these off
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,8 @@ class Names:
         self._titles = {
             "".join(tokens(part)): Name(title, tuple(specials), is_title=True)
             for title, specials in titles.items()
-            for part in (title, *title.split(": "))
+            for part in (title, *_SUBTITLE.split(title)[:1])
+            if part == title or "".join(tokens(part)) not in self._parts
         }
         self._last_names = {tokens(person)[-1] for person in people if tokens(person)}
         self._keys = [list(table) for table in (self._people, self._parts, self._titles)]
@@ -61,12 +64,14 @@ class Names:
         if (title := self._titles.get(key)) and (alone or self._is_telling(tokens, title)):
             return title
         if len(tokens) == 1 and (name := self._parts.get(key)):
-            rare = self._is_rare(key, name)
-            return name if rare or (alone and key in self._last_names) else None
+            share = self._share(key, name)
+            if key in self._last_names:  # other comedians mention the famous
+                return name if alone or share <= (UNCOMMON if len(key) > 4 else RARE) else None
+            return name if share <= (UNCOMMON if alone else UNIQUE) else None
 
         misspelt = any(token not in self._words.forms for token in set(tokens) - STOP_WORDS)
         if len(tokens) == 1:
-            if not misspelt or len(key) < 5:
+            if not misspelt or len(key) < 6:
                 return None
             tables = [(people, self._people), (parts, self._parts), (titles, self._titles)]
             close = (table.get(_closest(key, keys, ONE_WORD_RATIO)) for keys, table in tables)
@@ -79,19 +84,19 @@ class Names:
         return self._titles.get(_closest(key, titles, TITLE_RATIO)) if misspelt or alone else None
 
     def _is_telling(self, tokens: list[str], title: Name) -> bool:
-        content = [token for token in tokens if token not in STOP_WORDS]
-        return len(content) > 1 or any(self._is_rare(token, title) for token in content)
+        """Whether a title can hardly be in a sentence by chance, as "Mostly Stories" can."""
+        shares = [self._share(token, title) for token in tokens if token not in STOP_WORDS]
+        return min(shares, default=1) <= (UNCOMMON if len(shares) > 1 else UNIQUE)
 
-    def _is_rare(self, word: str, name: Name) -> bool:
-        if word in STOP_WORDS:
-            return False
-        if word not in self._words.forms:
-            return True
+    def _share(self, word: str, name: Name) -> float:
+        """The share of other people's specials in which a word is said."""
+        if word in STOP_WORDS or word.isdigit():
+            return 1
         users = self._words.match(word, {"transcript": 1}).scores > 0
-        return np.delete(users, name.specials).mean() <= RARE_SHARE
+        return float(np.delete(users, name.specials).mean()) if word in self._words.forms else 0
 
 
 def _closest(key: str, keys: list[str], ratio: int) -> str:
     """The key most like this one and of about its length, so no neighbouring word is swallowed."""
     found = process.extractOne(key, keys, scorer=fuzz.ratio, score_cutoff=ratio)
-    return found[0] if found and abs(len(found[0]) - len(key)) <= 2 else ""
+    return found[0] if found and len(found[0]) > 4 and abs(len(found[0]) - len(key)) <= 2 else ""

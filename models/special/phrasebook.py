@@ -1,24 +1,18 @@
-"""Moods, and the phrases that ask for them.
-
-A phrase is found word for word where it can be. Any other wording is embedded and compared with
-every mood's phrases, so that "my brain is mush" lands beside "brain is fried".
-"""
+"""Moods, the small words of a request, and finding both word for word."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 from rapidfuzz import fuzz, process
 
-from models.search.embedder import Embedder
 from models.search.terms import words
-from models.search.vectors import VectorIndex
 
 Key = tuple[str, ...]
 
 _FEELING = re.compile(r"\b(?:(?:im|i am|i was|ive been|i feel|feel|feels|feeling)\b ?)+")
+_NOT = re.compile(r"\b(?:do|does|did|is|are|will|wo|would|should|must)(?: not|nt)\b|\bnever\b")
 _DEGREE = re.compile(r"\b(?:a bit|a little|a tad|kind of|sort of|(?<=feeling )so)\b")
 _COMPARATIVE = re.compile(r"(?:ier|iest|(?<=(\w))\1(?:er|est)|er|est)$")
 _TYPO_RATIO = 82
@@ -36,6 +30,7 @@ class Mood:
     refused: Mapping[str, float] = field(default_factory=dict)
     about: str = ""
     weight: float = 1.0
+    context: bool = False
     topical: bool = False
 
     @property
@@ -60,8 +55,8 @@ class Phrasebook:
 
     def tokens(self, text: str) -> list[str]:
         """Words as phrases are looked up: "I'm feeling a bit down" is "feeling down"."""
-        plain = " ".join(words(text)).replace("'", "")
-        plain = _DEGREE.sub("", _FEELING.sub("feeling ", plain))
+        plain = " ".join(words(text.replace("&", " and "))).replace("'", "")
+        plain = _DEGREE.sub("", _FEELING.sub("feeling ", _NOT.sub("not", plain)))
         return [word for word in plain.split() if word not in self._ignored]
 
     def look_up(self, tokens: list[str]) -> Mood | str | None:
@@ -69,9 +64,10 @@ class Phrasebook:
         *start, last = tokens
         if entry := self.entries.get(tuple(tokens)):
             return entry
-        forms = [last.removesuffix("s"), last + "s"]
-        if entry := next(filter(None, (self.entries.get((*start, f)) for f in forms)), None):
-            return entry if len(last) > 3 else None
+        for form in (last.removesuffix("s"), last + "s") if len(last) > 3 else ():
+            entry = self.entries.get((*start, form))
+            if isinstance(entry, Mood) or entry == "filler":
+                return entry
         base = _COMPARATIVE.sub("", last)
         for form in (base, base + "y", base + "e") if base != last else ():
             if isinstance(mood := self.entries.get((*start, form)), Mood) and not mood.topical:
@@ -85,26 +81,11 @@ class Phrasebook:
         )
         return found[0] if found and len(word) > 4 else word
 
-    def embed(self, embedder: Embedder) -> dict[str, np.ndarray]:
-        """The arrays from which `Examples` is made."""
-        vectors = [embedder.embed(listed(mood.phrases)) for mood in self.moods.values()]
-        return {"names": np.array(list(self.moods)), **VectorIndex.build(vectors).arrays()}
+    def negates(self, tokens: list[str]) -> bool:
+        return any(self.entries.get((token,)) == "refuse" for token in tokens)
 
     def _key(self, phrase: str) -> Key:
         return tuple(self.tokens(phrase))
-
-
-class Examples:
-    """The phrases' vectors, by mood."""
-
-    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
-        self._names: list[str] = arrays["names"].tolist()
-        self._vectors = VectorIndex.from_arrays(arrays)
-
-    def nearness(self, vector: np.ndarray) -> dict[str, float]:
-        """For each mood, the mean of the cosines with its nearest phrase and with its centre."""
-        nearness = (self._vectors.cosines(vector) + self._vectors.centres @ vector) / 2
-        return dict(zip(self._names, nearness.tolist(), strict=True))
 
 
 def listed(phrases: str) -> list[str]:

@@ -1,11 +1,11 @@
 """What a request asks for: moods, subjects, names and years, each wanted or ruled out.
 
-Words that the phrasebook does not have are embedded, a run at a time. A run is taken for a mood
-to the degree that it is nearer to that mood's phrases than to any special's subject.
+Words that the phrasebook does not have are embedded, a run at a time. A run counts as a mood to
+the degree that the guesser believes it is one, and as a subject for the rest.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 import numpy as np
@@ -13,14 +13,22 @@ import numpy as np
 from models.search.embedder import Embedder
 from models.special.catalogue import Catalogue
 from models.special.clauses import Clause, Piece, Splitter
+from models.special.guesser import Guesser
 from models.special.names import Name, Names
 from models.special.period import Period
-from models.special.phrasebook import Examples, Mood, Phrasebook
+from models.special.phrasebook import Mood, Phrasebook
 
 MAX_RUNS = 8  # embedded one by one; the rest of a longer request counts through its words
-MOOD_FLOOR = 0.47  # nearness at which a run is as likely a mood as not
-SUBJECT_HANDICAP = 0.17  # there are more subjects than phrases, so one is always rather near
-SHARPNESS = 25
+LEAST_BELIEF = 0.12
+SURE = 0.7  # a guess this likely counts as if it had been said
+SURE_OF_REFUSAL = 0.25  # lower: ruling out too much does less harm than too little
+_PARTICLES = {"out", "up", "off", "down", "over"}  # "coming out" is not "coming"
+_OWN = {"my", "our"}
+DEFINITE_COSINE = 0.7
+DEFINITE_SHARE = 0.4
+SAME_SUBJECT = 0.62  # the cosine from which a label is taken to name a topic
+ASIDE = 0.4  # the weight of "my mum" in "my mum hates swearing"
+UNRELATED = 0.2  # the cosine given to a special that has no subjects
 SLACK = 2  # points of tone that "not too" allows beyond "no"
 
 
@@ -30,6 +38,16 @@ class Topic:
     weight: float = 1.0
     vector: np.ndarray | None = None
     nearness: np.ndarray | None = None  # each special's best cosine among its subjects
+
+
+@dataclass(frozen=True)
+class _Run:
+    """A stretch of a clause that no mood, name or period has claimed."""
+
+    text: str
+    stance: str
+    is_subject: bool = False  # "about" leads into it
+    is_aside: bool = False
 
 
 @dataclass
@@ -44,6 +62,11 @@ class Request:
     barred: list[Name] = field(default_factory=list)
     periods: list[Period] = field(default_factory=list)
     barred_periods: list[Period] = field(default_factory=list)
+
+    @property
+    def rules_out(self) -> bool:
+        refused = any(strength < 0 for strength in self.moods.values())
+        return refused or bool(self.unwanted or self.barred or self.barred_periods)
 
     def feel(self, mood: Mood, strength: float) -> None:
         self.moods[mood] = max(self.moods.get(mood, 0.0), strength, key=abs)
@@ -63,69 +86,79 @@ class Request:
 
 
 class Reader:
-    def __init__(self, catalogue: Catalogue, book: Phrasebook, examples: Examples) -> None:
-        self._catalogue, self._book, self._examples = catalogue, book, examples
+    def __init__(self, catalogue: Catalogue, book: Phrasebook, guesser: Guesser) -> None:
+        self._catalogue, self._book, self._guesser = catalogue, book, guesser
         forms = catalogue.text.words.forms
         self._splitter = Splitter(book, Names(catalogue, book.tokens), forms.__contains__)
 
     def read(self, text: str, embedder: Embedder | None) -> Request:
         request, clauses = Request(), self._splitter.clauses(text)
-        alike = any(piece.kind == "like" for clause in clauses for piece in clause.pieces)
-        runs = []
+        alike = any(piece.kind == "alike" for clause in clauses for piece in clause.pieces)
+        runs: list[_Run] = []
         for clause in clauses:
             if clause.stance != "allow":
-                _note_found(request, clause, alike)
-                runs += [(clause.stance, *run) for run in _runs(clause)]
-        runs += [("want", mood.about, True) for mood in _implying_subjects(request)]
-
-        embedded = [run for _, run, _ in runs[:MAX_RUNS]] if embedder else []
-        topics = [*self._topics(embedded, embedder), *(Topic(r[1]) for r in runs[len(embedded) :])]
-        for (stance, _, is_subject), topic in zip(runs, topics, strict=True):
-            self._note_run(request, stance, topic, is_subject)
+                _note_found(request, clause, alike or bool(request.like))
+                runs += _runs(clause)
+        implied = (mood.about for mood, strength in request.moods.items() if strength > 0)
+        runs += [_Run(subject, "want", is_subject=True) for subject in implied if subject]
+        for run, topic in zip(
+            runs, self._topics([run.text for run in runs], embedder), strict=True
+        ):
+            self._note_run(request, run, topic)
 
         wanted = (clause.pieces for clause in clauses if clause.stance == "want")
         request.text = ", ".join(
             " ".join(piece.text for piece in pieces if not isinstance(piece.kind, Name))
             for pieces in wanted
-        )
+        ).strip(", ")
         return request
 
     def _topics(self, texts: list[str], embedder: Embedder | None) -> list[Topic]:
-        if not (embedder and texts):
-            return []
-        vectors = embedder.embed(texts)
-        nearness = np.nan_to_num(self._catalogue.subjects.cosines(vectors.T), nan=0.2).T
-        return [
-            Topic(text, 1.0, *rest) for text, *rest in zip(texts, vectors, nearness, strict=True)
-        ]
+        topics = [Topic(text) for text in texts]
+        if embedder and texts:
+            vectors = embedder.embed(texts[:MAX_RUNS])
+            cosines = np.nan_to_num(self._catalogue.subjects.cosines(vectors.T), nan=UNRELATED)
+            for at, vector in enumerate(vectors):
+                topics[at] = Topic(texts[at], vector=vector, nearness=cosines[:, at])
+        return topics
 
-    def _note_run(self, request: Request, stance: str, topic: Topic, is_subject: bool) -> None:
-        mood, belief = self._mood_of(topic)
-        if stance != "want":
-            if mood and belief > 0.5:
-                _note_mood(request, mood, stance)
-            request.unwanted.append(topic)
-            return
-        if is_subject:
+    def _note_run(self, request: Request, run: _Run, topic: Topic) -> None:
+        guesses = self._guess(topic)
+        if run.stance != "want":
+            if run.is_subject or self._is_definite(topic):
+                request.unwanted.append(topic)
+            # Only what can be ruled out: a wrong guess at "gentle" must not ask for its opposite.
+            guesses = {mood: belief for mood, belief in guesses.items() if mood.refused}
+            if sum(guesses.values()) > SURE_OF_REFUSAL:
+                _note_mood(request, max(guesses, key=guesses.__getitem__), run.stance)
+        elif run.is_subject:
             request.topics.append(topic)
-            return
-        if mood and belief > 0.2:
-            request.feel(mood, belief)
-            if belief > 0.8:
-                request.cap(mood.asked)
-        weight = 1.0 if mood and mood.topical else 1 - belief
-        request.topics.append(
-            Topic(topic.text, weight * _concreteness(topic), topic.vector, topic.nearness)
-        )
+        else:
+            for mood, belief in guesses.items():
+                request.feel(mood, min(1.0, belief / SURE))
+                request.cap(mood.asked if belief > SURE else {})
+            toneless = 1 - sum(belief for mood, belief in guesses.items() if not mood.topical)
+            weight = toneless * _concreteness(topic) * (ASIDE if run.is_aside else 1)
+            request.topics.append(replace(topic, weight=weight))
 
-    def _mood_of(self, topic: Topic) -> tuple[Mood | None, float]:
-        if topic.vector is None or topic.nearness is None:
-            return None, 0.0
-        nearness = self._examples.nearness(topic.vector)
-        guessable = [mood for mood in self._book.moods.values() if mood.guessed]
-        mood = max(guessable, key=lambda mood: nearness.get(mood.name, 0.0))
-        rival = max(MOOD_FLOOR, topic.nearness.max() - SUBJECT_HANDICAP)
-        return mood, float(1 / (1 + np.exp(SHARPNESS * (rival - nearness[mood.name]))))
+    def _is_definite(self, topic: Topic) -> bool:
+        """Whether words name a thing to leave out, unlike "say" in "what you would never say"."""
+        if topic.nearness is None or topic.nearness.max() >= DEFINITE_COSINE:
+            return True
+        holders = self._catalogue.text.words.match(topic.text, {"transcript": 1}).coverage > 0.99
+        return bool(holders.mean() < DEFINITE_SHARE)
+
+    def _guess(self, topic: Topic) -> dict[Mood, float]:
+        # Gibberish has an embedding too, and it means nothing.
+        words = self._catalogue.text.words
+        if topic.vector is None or all(words.term(word) is None for word in topic.text.split()):
+            return {}
+        beliefs = self._guesser.guess(topic.vector)
+        return {
+            mood: belief
+            for name, mood in self._book.moods.items()
+            if (belief := beliefs.get(name, 0.0)) >= LEAST_BELIEF
+        }
 
 
 def _note_found(request: Request, clause: Clause, alike: bool) -> None:
@@ -134,16 +167,18 @@ def _note_found(request: Request, clause: Clause, alike: bool) -> None:
         match piece.kind:
             case Mood() as mood:
                 _note_mood(request, mood, clause.stance)
-            case Name() as name:
-                (request.barred if not wanted else request.like if alike else request.named).append(
-                    name
-                )
             case Period() as period:
                 (request.periods if wanted else request.barred_periods).append(period)
+            case Name() as name if not wanted:
+                request.barred.append(name)
+            case Name() as name:
+                (request.like if alike else request.named).append(name)
+            case "like":
+                alike = True
 
 
 def _note_mood(request: Request, mood: Mood, stance: str) -> None:
-    if stance == "want":
+    if stance == "want" or mood.context:
         request.feel(mood, 1.0)
         request.cap(mood.asked)
     else:
@@ -152,28 +187,27 @@ def _note_mood(request: Request, mood: Mood, stance: str) -> None:
         request.cap({facet: ceiling + slack for facet, ceiling in mood.refused.items()})
 
 
-def _implying_subjects(request: Request) -> list[Mood]:
-    return [mood for mood, strength in request.moods.items() if mood.about and strength > 0]
-
-
-def _runs(clause: Clause) -> list[tuple[str, bool]]:
-    """The stretches of a clause that nothing has claimed, and whether "about" leads into each."""
-
-    def is_free(piece: Piece) -> bool:
-        if isinstance(piece.kind, Mood):
-            return piece.kind.topical
-        if isinstance(piece.kind, Name):
-            return piece.kind.is_title and clause.stance == "want"
-        return piece.kind in ("word", "filler", "like", "refuse", "refuse_before")
-
-    runs, about = [], False
-    for free, group in groupby(clause.pieces, is_free):
+def _runs(clause: Clause) -> Iterator[_Run]:
+    about = False
+    # In "doesn't lean on shock value", the mood is what is refused and the rest is wording.
+    settled = clause.stance != "want" and any(isinstance(p.kind, Mood) for p in clause.pieces)
+    for free, group in groupby(clause.pieces, _is_free):
         pieces = list(group)
         about = about or any(piece.kind == "about" for piece in pieces)
         content = [at for at, piece in enumerate(pieces) if piece.has_content]
-        if free and content:
-            runs.append((" ".join(p.text for p in pieces[content[0] : content[-1] + 1]), about))
-    return runs
+        if free and content and not (settled and all(isinstance(p.kind, str) for p in pieces)):
+            start, end = content[0], content[-1] + 1
+            end += any(piece.text in _PARTICLES for piece in pieces[end : end + 1])
+            aside = any(piece.text in _OWN for piece in pieces[:start])
+            yield _Run(
+                " ".join(piece.text for piece in pieces[start:end]), clause.stance, about, aside
+            )
+
+
+def _is_free(piece: Piece) -> bool:
+    if isinstance(piece.kind, Mood):
+        return piece.kind.topical
+    return piece.kind in ("word", "filler", "like", "alike", "refuse", "refuse_before")
 
 
 def _concreteness(topic: Topic) -> float:

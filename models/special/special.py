@@ -51,12 +51,14 @@ class Special:
         """One number about the special, by the names that moods use. NaN if it is not known."""
         match name.split(":"):
             case ["country", code]:
-                value = self.country and self.country == code
+                value: float | None = None if self.country is None else self.country == code
             case ["style", word]:
                 value = word in self.style
             case ["genre", genre]:
                 return self.shares[genre]
-            case ["year" | "findable" | "woman"]:
+            case ["in", genre]:
+                value = genre in self.genres
+            case ["year" | "findable" | "woman" | "estimated"]:
                 value = getattr(self, name)
             case _:
                 return (self.tone if name in self.tone else self.measured)[name]

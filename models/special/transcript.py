@@ -23,12 +23,18 @@ _NOISE = re.compile(
     r"|[♪♫#]",
     re.IGNORECASE,
 )
+_RECORDED = re.compile(r"\b(?:[Rr]ecorded|[Ff]ilmed|[Tt]aped|[Pp]erformed|[Ss]hot)\b[^\n]{0,160}")
+_PLACE = re.compile(r"\b(?:at|in|from) (?:the )?((?:[A-Z][\w.’']*,? ){0,6}[A-Z]\w+)")
+_PROPER_NOUN = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}")
+_GREETING_CHARACTERS = 500
 _EDGE_LINES = 12
 
 
 def spoken(transcript: str, comedian: str) -> str:
     """The performance as one line: no blurb, introduction, stage direction, number or noise."""
-    lines = _AFTERWORD.sub("", _PREFACE.sub("", transcript)).splitlines()
+    for part in (_PREFACE, _AFTERWORD):  # stars also mark a break within a show
+        transcript = part.sub(lambda cut: cut[0] if _is_speech(cut[0], 16) else "", transcript)
+    lines = transcript.splitlines()
     text = "\n".join(
         line
         for number, line in enumerate(lines)
@@ -39,8 +45,19 @@ def spoken(transcript: str, comedian: str) -> str:
     return " ".join(text.split())
 
 
+def whereabouts(transcript: str) -> str:
+    """The names of the venue and city, from a heading or the first hello and last good night."""
+    headings = " ".join(_RECORDED.findall(transcript[:2000]))
+    said = spoken(transcript, "")
+    greetings = f"{said[:_GREETING_CHARACTERS]} {said[-_GREETING_CHARACTERS // 2 :]}"
+    return " ".join(_PLACE.findall(headings) + _PROPER_NOUN.findall(greetings))
+
+
 def _is_blurb(line: str, comedian: str) -> bool:
-    """A blurb talks about a show in the third person; a comedian says "I" and "you"."""
-    personal = len(_SPEAKING.findall(_QUOTED.sub("", line)))
     named = any(name in line for name in comedian.split()[-1:])
-    return (named or bool(_SHOP_TALK.search(line))) and personal <= len(line.split()) / 60
+    return (named or bool(_SHOP_TALK.search(line))) and not _is_speech(line, 60)
+
+
+def _is_speech(text: str, every: int) -> bool:
+    """A blurb is in the third person; a comedian says "I" or "you" more than once in `every`."""
+    return len(_SPEAKING.findall(_QUOTED.sub("", text))) > len(text.split()) / every

@@ -16,13 +16,13 @@ from bot.content.special import bundle
 from models.search.embedder import Embedder
 from models.special.catalogue import Catalogue
 from models.special.genres import Profiler
+from models.special.guesser import Guesser
 from models.special.language import Language
 from models.special.special import Special
-from models.special.transcript import spoken
 
 
 def labelled(source: Path) -> tuple[list[Special], list[str]]:
-    """The specials that are kept, and what is said in each."""
+    """The specials that are kept, and their transcripts."""
     with gzip.open(source, "rt", encoding="utf-8") as lines:
         transcripts = {record["id"]: record["text"] for record in map(json.loads, lines)}
     language = Language(bundle.table("language"))
@@ -32,7 +32,7 @@ def labelled(source: Path) -> tuple[list[Special], list[str]]:
         for label in labels
         if "drop" not in label
     ]
-    return specials, [spoken(transcripts[one.id], one.comedian) for one in specials]
+    return specials, [transcripts[one.id] for one in specials]
 
 
 def build(source: Path, embedder: Embedder) -> Catalogue:
@@ -45,7 +45,8 @@ def build(source: Path, embedder: Embedder) -> Catalogue:
 
     catalogue.save(bundle.CATALOGUE)
     np.savez_compressed(bundle.PROFILER, allow_pickle=False, **vars(profiler))
-    np.savez_compressed(bundle.EXAMPLES, allow_pickle=False, **bundle.phrasebook().embed(embedder))
+    guesser = Guesser.fit(bundle.phrasebook(), catalogue, embedder)
+    np.savez_compressed(bundle.GUESSER, allow_pickle=False, **vars(guesser))
     return catalogue
 
 

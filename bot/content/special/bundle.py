@@ -11,13 +11,14 @@ import numpy as np
 
 from models.special.catalogue import Catalogue
 from models.special.finder import Finder
-from models.special.phrasebook import Examples, Phrasebook
+from models.special.guesser import Guesser
+from models.special.phrasebook import Phrasebook
 
 FOLDER = Path(__file__).parents[1] / "bundled" / "special"
 LABELS = FOLDER / "labels.jsonl"
 CATALOGUE = FOLDER / "catalogue.npz"
 PROFILER = FOLDER / "profiler.npz"
-EXAMPLES = FOLDER / "examples.npz"
+GUESSER = FOLDER / "guesser.npz"
 
 
 @cache
@@ -42,8 +43,12 @@ def catalogue() -> Catalogue:
 def finder(added: Sequence[bytes] = ()) -> Finder:
     """A finder over the bundled specials and any saved catalogues of an operator's."""
     own = [Catalogue.load(io.BytesIO(saved)) for saved in added]
-    with np.load(EXAMPLES) as arrays:
-        return Finder(joined([catalogue(), *own]), phrasebook(), Examples(arrays))
+    return finder_over(joined([catalogue(), *own]))
+
+
+def finder_over(specials: Catalogue) -> Finder:
+    with np.load(GUESSER) as arrays:
+        return Finder(specials, phrasebook(), Guesser(**arrays))
 
 
 def joined(catalogues: Sequence[Catalogue]) -> Catalogue:

@@ -1,6 +1,7 @@
 """Reading an operator's transcripts and subtitles, and indexing each by itself."""
 
 import hashlib
+import html
 import io
 import re
 from collections.abc import Iterator
@@ -116,7 +117,9 @@ def read(name: str, text: str) -> Iterator[Transcript | str]:
 
 def _dialogue(subtitles: str, format: str) -> str:
     cues = pysubs2.SSAFile.from_file(io.StringIO(subtitles, newline=None), format)
-    lines = (line.strip() for cue in cues for line in cue.plaintext.splitlines())
+    # A cue ends at a blank line; pysubs2 leaves WebVTT's notes and cue names attached to it.
+    texts = (html.unescape(cue.plaintext.split("\n\n")[0]) for cue in cues)
+    lines = (line.strip() for text in texts for line in text.splitlines())
     # Rolling captions repeat each line in the next cue.
     return " ".join(line for line, _ in groupby(filter(None, lines)))
 
@@ -140,10 +143,11 @@ def index(transcripts: list[Transcript], embedded: bool, folder: Path | None) ->
         special = Special(
             transcript.id,
             **transcript.model_dump(exclude={"text", "tone"}),
+            findable=2,  # the operator has a copy
             estimated=len(transcript.tone) < len(TONES),
             measured=language.measure(transcript.text),
         )
-        catalogue = Catalogue.build([special], [spoken(transcript.text, "")], embedder)
+        catalogue = Catalogue.build([special], [transcript.text], embedder)
         special = replace(
             special,
             tone=profiler.tones(catalogue.text.words)[0] | transcript.tone,

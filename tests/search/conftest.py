@@ -1,0 +1,1 @@
+from tests.search.model import embedder  # noqa: F401
