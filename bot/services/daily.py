@@ -16,6 +16,7 @@ from bot.errors import Refusal
 from bot.services.daily_calendar import next_slot
 from bot.services.joke import Jokes
 from bot.services.refit import Refit
+from bot.services.xkcd import Comics, Hit
 from bot.store import daily as store
 from bot.store.daily import Claim, Schedule
 from bot.store.joke import Post, posted_as
@@ -48,11 +49,12 @@ class Daily:
     async def waiting(self) -> list[int]:
         """The servers that have a post due or in doubt."""
         now = self._app.clock()
-        return [
+        guilds = (
             schedule.guild
             for schedule, last, in_doubt in await store.standings(self._db, self._horizon())
             if schedule.running and (in_doubt or next_slot(schedule, last, now) <= now)
-        ]
+        )
+        return await asyncio.to_thread(list, guilds)  # a tenth of a second for 2,500 servers
 
     async def joke(self, guild: int, place: Place) -> Joke:
         """The best new one for the server's recent raters, or else the one posted longest ago."""
@@ -69,6 +71,14 @@ class Daily:
         tastes = [await self._app.service(Jokes).ratings(rater) for rater in raters] or [{}]
         merit = await asyncio.to_thread(sum, map(recommender.predict, tastes))
         return repertoire.jokes[recommender.ids[np.where(choices, merit, -np.inf).argmax()]]
+
+    async def new_comic(self, guild: int, place: Place) -> Hit | None:
+        """The newest comic that the place may show, unless the server has had it."""
+        hit = await self._app.service(Comics).latest(place)
+        return hit if hit.comic.num > await store.last_comic(self._db, guild) else None
+
+    async def note_comic(self, claim: Claim, number: int) -> None:
+        await store.note_comic(self._db, claim, number)
 
     async def claim(self, claim: Claim) -> None:
         await store.claim(self._db, claim)

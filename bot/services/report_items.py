@@ -5,8 +5,9 @@ from typing import NamedTuple
 from bot.app import App
 from bot.services.headline import ASKER
 from bot.services.refit import Refit
+from bot.services.xkcd_library import Library
 from bot.store import report as store
-from bot.tiers import Tier
+from bot.tiers import Place, Tier
 
 
 class Item(NamedTuple):
@@ -34,4 +35,12 @@ async def _headline(app: App, guild: int, name: str) -> Item | None:
     return Item(name, "headline", text.replace(ASKER, "A MEMBER"), Tier.CLEAN) if text else None
 
 
-_FINDERS = {"headline": _headline}
+async def _comic(app: App, guild: int, name: str) -> Item | None:
+    for entry in (await app.service(Library).shelf()).entries:
+        if entry.comic.item == name:
+            tier = next((tier for tier in Tier if entry.shown_in(Place(tier))), Tier.NEVER)
+            return Item(name, "comic", entry.comic.title, tier)
+    return None
+
+
+_FINDERS = {"headline": _headline, "xkcd": _comic}

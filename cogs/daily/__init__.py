@@ -12,7 +12,7 @@ from bot.errors import Refusal
 from bot.services.daily import Daily
 from bot.services.rating import Ratings
 from bot.store.daily import Claim, Schedule
-from cogs.daily.extras import send_headline
+from cogs.daily.extras import send_comic, send_headline
 from cogs.joke.embeds import joke_embed
 from cogs.joke.telling import joke_controls
 from cogs.kit.cog import Cog
@@ -114,6 +114,8 @@ class DailyCog(Cog):
         try:
             if schedule.headline:
                 await send_headline(self.app, channel, place)
+            if schedule.xkcd:
+                await send_comic(self.app, channel, place, claim)
         except Exception as error:  # the day's post is made, and this must not stop tomorrow's
             log_failure("Following up a daily post", error)
 

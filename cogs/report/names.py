@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 import discord
 
-# What marks an item in a control or a link, and the name that it stands for.
+# What marks an item in a control, and the name that it stands for.
 _MARKS = [
     (re.compile(r"joke:rate:(.+)"), "{}"),
     (re.compile(r"top:read=(.+)"), "{}"),
     (re.compile(r"headline:vote:(\d+)"), "headline:{}"),
+    (re.compile(r"xkcd:similar:(\d+)"), "xkcd:{}"),
 ]
 
 
@@ -27,7 +28,6 @@ def _marks(message: discord.Message) -> Iterator[str]:
     """Nothing that a member could have typed."""
     for row in message.components:
         for control in getattr(row, "children", ()):
-            yield control.custom_id or control.url or ""
+            yield control.custom_id or ""
             for option in getattr(control, "options", ()):
                 yield f"{control.custom_id}={option.value}"
-    yield from (embed.url for embed in message.embeds if embed.url)

@@ -182,11 +182,20 @@ async def test_the_panel_sets_it_up_adds_a_headline_and_turns_it_off(club):
     await choose(club.manager, panel, "extras", "headline")
     assert "at 17:30 America/New\\_York\nWith a headline" in text_of(panel)
     _, due = await club.app.service(Daily).plan(club.guild.id)
-    await away(club, due - club.now() + 1)
+    club.app.clock = lambda: due
+    await club.env.advance_time(31)
     assert [name.split(":")[0] for name in posted(club.general)] == ["starter", "headline"]
     await club.manager.click(panel, label="Turn it off")
-    await away(club, DAY)
+    club.app.clock = lambda: due + DAY
+    await club.env.advance_time(31)
     assert len(posted(club.general)) == 2
+
+
+async def test_a_comic_follows_only_when_it_is_new(club):
+    channel = await begin(club, xkcd=True)
+    await club.env.advance_time(155)
+    await away(club, DAY)
+    assert [name.split(":")[0] for name in posted(channel)] == ["starter", "xkcd", "starter"]
 
 
 async def test_zones_are_offered_and_bad_input_changes_nothing(club):

@@ -133,3 +133,11 @@ async def test_a_headline_can_be_blocked_off_the_board(club):
     assert "Reported headline" in text_of(card)
     await club.manager.click(card, label="Block")
     assert "1 funny" not in text_of((await club.bob.slash(club.general, "top")).response)
+
+
+async def test_a_comic_can_be_blocked(club):
+    posted = (await club.ann.slash(club.general, "xkcd", query="327")).response
+    card = (await report(club.manager, club.general, posted)).response
+    assert "Exploits of a Mom" in text_of(card)
+    await club.manager.click(card, label="Block")
+    assert "outside" in refusal_in(await club.ann.slash(club.general, "xkcd", query="327"))

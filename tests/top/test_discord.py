@@ -1,5 +1,4 @@
-import re
-
+from bot.store import headline
 from bot.store.rating import picking
 from bot.tiers import Tier
 from tests.club import joke_in, text_of
@@ -84,12 +83,18 @@ async def test_long_hostile_jokes_fit_and_one_of_them_can_be_reported(club):
 
 
 async def test_headlines_are_searchable_and_the_word_is_not_echoed(club):
-    posted = (await club.ann.slash(club.general, "headline")).response
-    await club.bob.click(posted, label="Funny")
-    word = max(re.findall("[A-Za-z]+", posted.embeds[0].description), key=len)
-    assert word in text_of(await board(club.ann, club.general, word=word.lower()))
+    for id, text in enumerate(["Walrus BUYS A Tuba", "Heron SELLS A Ladder", "Walrus SULKS"], 1):
+        await headline.add(club.app.db, id, club.guild.id, None, text, club.now())
+        await headline.vote(club.app.db, id, club.guild.id, "1", 1, club.now())
+    await club.set(
+        tier=Tier.EDGY,
+        channel_tiers={club.general.id: Tier.CLEAN},
+        overrides={"headline:3": Tier.EDGY},
+    )
+    found = await board(club.ann, club.general, word="walrus")
+    assert found.embeds[0].description == "Walrus BUYS A Tuba\n-# #1 · 1 funny, 0 weak"
     missed = text_of(await board(club.ann, club.general, word=HOSTILE))
     assert "None has been voted funny" in missed
     assert "everyone" not in missed
     other = await rival(club)
-    assert "1 funny" not in text_of(await board(other.manager, other.general, word=word))
+    assert "1 funny" not in text_of(await board(other.manager, other.general, word="walrus"))
