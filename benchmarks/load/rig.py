@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import time
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, suppress
@@ -16,7 +17,7 @@ from bot.home import Home
 from tests.conftest import configure
 from tests.standin.process import Process, launch, python
 from tests.standin.server import StandIn
-from tests.standin.world import Channel, Interaction
+from tests.standin.world import Channel, Interaction, Message
 
 Send = Callable[[], Interaction]
 
@@ -42,6 +43,7 @@ class Run:
     first: list[float] = field(default_factory=list)
     whole: list[float] = field(default_factory=list)
     public: int = 0
+    declined: int = 0  # refusals and failures, which are not the work to be measured
     seconds: float = 0
     cpu: float = 0
 
@@ -70,6 +72,10 @@ class Rig:
     def someone(self) -> tuple[int, Channel]:
         member = FIRST_MEMBER + self._random.randrange(self.plan.members)
         return member, self._random.choice(self._channels)
+
+    async def sample(self) -> Message:
+        """A joke message, for commands and controls that need one."""
+        return await self.discord.command(*self.someone(), "joke")
 
     def jokes(self, how_many: int | None = None) -> Iterator[Send]:
         for _ in count() if how_many is None else range(how_many):
@@ -113,11 +119,12 @@ class Rig:
 
     @asynccontextmanager
     async def _timed(self, run: Run) -> AsyncIterator[tuple[Run, asyncio.TaskGroup]]:
-        start, cpu = time.perf_counter(), self.bot.cpu_seconds()
+        logged, cpu, start = len(self.bot.log), self.bot.cpu_seconds(), time.perf_counter()
         async with asyncio.TaskGroup() as tasks:
             yield run, tasks
         run.seconds += time.perf_counter() - start
         run.cpu += self.bot.cpu_seconds() - cpu
+        run.declined += len(re.findall(" (was refused|failed)", self.bot.log[logged:]))
 
 
 async def _follow(interaction: Interaction, run: Run) -> None:

@@ -2,12 +2,15 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import partial
+from itertools import repeat
 
 from benchmarks.load.rig import Plan, Rig, Run, Send, rig
 from tests.standin.menu import Command, commands_in, kind_of, operate, usable
+from tests.standin.world import Interaction, Message
 
 ROUNDS = 3  # the two bots take turns, so that the machine's moods fall on both
 WARM_UP = 200
+TRIES = 8  # of a command, to find its controls; a member with few ratings is not offered all
 TEXT = "a dog who is tired of airports and family dinners"
 
 Prepare = Callable[[int], Awaitable[Iterable[Send]]]
@@ -46,40 +49,38 @@ async def commands(plan: Plan, only: Sequence[str]) -> None:
                 sends = await prepare(min(plan.count, int(rate * plan.seconds) + 1))
                 _row(name, closed, await ours.open_loop(sends, rate), limit)
 
-        # Managers' commands come last, since they change what the others do.
-        menu = sorted(commands_in(ours.discord.rest.commands), key=lambda one: one.restricted)
-        measured = set()
-        for command in menu:
+        sample, measured = await ours.sample(), set()
+        for command in commands_in(ours.discord.rest.commands):
             if only and command.name.split()[0] not in only:
                 continue
-            reply = await _sending(ours, command)()
-            await measure(f"/{command.name}", partial(_commands, ours, command))
-            for kind in sorted({kind_of(c) for c in (usable(reply) if reply else ())} - measured):
-                measured.add(kind)
-                await measure(f"  {kind}", partial(_presses, ours, command, kind))
+            asking = partial(_commands, ours, command, sample)
+            await measure(command.name if command.on_message else f"/{command.name}", asking)
+            replies = [await send() for send in await asking(TRIES)]
+            kinds = {kind_of(control) for reply in replies if reply for control in usable(reply)}
+            for kind in sorted(kinds - measured):
+                await measure(f"  {kind}", partial(_presses, ours, asking, kind))
+            measured |= kinds
 
 
-def _sending(ours: Rig, command: Command) -> Send:
-    member, channel = ours.someone()
-    if command.restricted:
-        ours.discord.managers.add(member)
-    values = command.values(channel, TEXT)
-    return partial(ours.discord.command, member, channel, command.name, **values)
+async def _commands(ours: Rig, command: Command, joke: Message, count: int) -> Iterable[Send]:
+    def send() -> Interaction:
+        member, channel = ours.someone()
+        if command.restricted:
+            ours.discord.managers.add(member)
+        return command.send(ours.discord, member, Message(channel, joke.body), TEXT)
+
+    return repeat(send, count)
 
 
-async def _commands(ours: Rig, command: Command, count: int) -> Iterable[Send]:
-    return [_sending(ours, command) for _ in range(count)]
-
-
-async def _presses(ours: Rig, command: Command, kind: str, count: int) -> Iterable[Send]:
+async def _presses(ours: Rig, asking: Prepare, kind: str, count: int) -> Iterable[Send]:
     """Each on a message of its own, by the member who asked for it."""
     asked = []
 
-    def ask(send: Send) -> object:
+    def ask(send: Send) -> Interaction:
         asked.append(send())
         return asked[-1]
 
-    await ours.closed_loop(partial(ask, send) for send in await _commands(ours, command, count))
+    await ours.closed_loop(partial(ask, send) for send in await asking(count))
     presses = []
     for interaction in asked:
         for reply in interaction.replies[:1]:
@@ -91,9 +92,9 @@ async def _presses(ours: Rig, command: Command, kind: str, count: int) -> Iterab
 
 
 def _heading() -> None:
-    print(f"{'':24}{'closed loop':^32}|{'open loop':^34}|")
+    print(f"{'':24}{'closed loop':^41}|{'open loop':^34}|")
     print(
-        f"{'':24}{'a second':>9}{'× bare':>7}{'CPU ms':>8}{'public':>7} |"
+        f"{'':24}{'a second':>9}{'× bare':>7}{'CPU ms':>8}{'public':>7}{'declined':>9} |"
         f"{'a second':>9}{'p50 ms':>8}{'p99 ms':>8}{'× bare':>8} | over 3 s"
     )
 
@@ -101,7 +102,8 @@ def _heading() -> None:
 def _row(name: str, closed: Run, open: Run, limit: tuple[Run, Run]) -> None:
     print(
         f"{name[:24]:24}{closed.rate:9.0f}{closed.rate / limit[0].rate:7.2f}{closed.cpu_ms:8.2f}"
-        f"{closed.public / len(closed.whole):7.0%} |{open.rate:9.0f}{open.ms(50):8.1f}"
+        f"{closed.public / len(closed.whole):7.0%}{closed.declined / len(closed.whole):9.0%}"
+        f" |{open.rate:9.0f}{open.ms(50):8.1f}"
         f"{open.ms(99):8.1f}{open.ms(99) / limit[1].ms(99):8.2f} | {closed.missed + open.missed}",
         flush=True,
     )

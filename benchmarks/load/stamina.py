@@ -11,14 +11,14 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.load.rig import CHANNELS_EACH, HEARTBEAT, Plan, Rig, Run, Send, rig
-from benchmarks.load.speed import TEXT
+from benchmarks.load.speed import TEXT, TRIES
 from tests.standin.menu import commands_in, operate
 from tests.standin.process import python
 from tests.standin.world import Message
 
 TRAFFIC = 100  # interactions a second beside bulk work
 REFITTED = "Refitted the joke recommender"
-CHARTS = 5
+CHARTS = 20
 
 
 async def bulk(plan: Plan, data: Path) -> None:
@@ -35,7 +35,7 @@ async def bulk(plan: Plan, data: Path) -> None:
 
 
 async def _beside(ours: Rig, name: str, work: Awaitable[object]) -> None:
-    sample = await next(ours.jokes())()
+    sample = await ours.sample()
     lateness = ours.discord.gateway.lateness
     lateness.clear()
     working = asyncio.ensure_future(work)
@@ -67,22 +67,26 @@ async def _import(plan: Plan, data: Path, folder: Path) -> None:
 
 
 async def _charts(ours: Rig) -> None:
-    for _ in range(CHARTS):
-        await ours.discord.command(*ours.someone(), "taste")
+    drawn = 0
+    for _ in range(CHARTS * TRIES):
+        reply = await ours.discord.command(*ours.someone(), "taste")
+        drawn += bool(reply and reply.body.get("attachments"))
+        if drawn == CHARTS:
+            return
+    print(f"Only {drawn} charts were drawn.")
 
 
 async def memory(plan: Plan, interactions: int) -> None:
     async with rig(plan) as ours:
         print(f"after a start: {ours.bot.resident_mb():.0f} MB")
         for command in commands_in(ours.discord.rest.commands):
-            member, channel = ours.someone()
-            for optional in () if command.restricted else (False, True):
-                values = command.values(channel, TEXT, optional=optional)
-                await ours.discord.command(member, channel, command.name, **values)
+            for optional in () if command.restricted else (False, True) * TRIES:
+                member, joke = ours.someone()[0], await ours.sample()
+                await command.send(ours.discord, member, joke, TEXT, optional=optional)
         embedding = "without" if "by words alone" in ours.bot.log else "with"
         print(f"after every command, {embedding} embeddings: {ours.bot.resident_mb():.0f} MB")
         # The first stretches fill the caches, which are bounded. Growth after them is a leak.
-        traffic, run = _mixed(ours, await next(ours.jokes())()), Run()
+        traffic, run = _mixed(ours, await ours.sample()), Run()
         for _ in range(10):
             stretch = (next(traffic) for _ in range(interactions // 10))
             await ours.closed_loop(stretch, run, seconds=10 * plan.seconds)
@@ -107,7 +111,7 @@ async def restart(plan: Plan) -> None:
             async with rig(plan, bare=bare, ready=False) as one:
                 start = time.perf_counter()
                 await one.bot.until(lambda: one.discord.gateway.connected)
-                await next(one.jokes())()
+                await one.sample()
                 times.append(time.perf_counter() - start)
         name = "bare discord.py" if bare else "Tight Five"
         print(f"{name}: first answer after {median(times):.2f} s (at worst {max(times):.2f} s)")

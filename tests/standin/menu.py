@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 SUBCOMMAND, GROUP, TEXT, INTEGER, BOOLEAN, CHANNEL, NUMBER, FILE = 1, 2, 3, 4, 5, 7, 10, 11
+MESSAGE_COMMAND = 3
 BUTTON, SELECT, CHANNEL_SELECT = 2, 3, 8
 
 
@@ -10,23 +11,33 @@ class Command(NamedTuple):
     name: str  # with its subcommands
     options: list
     restricted: bool  # to managers
+    on_message: bool  # in the context menu
 
-    def values(self, channel, text, *, optional=False):
-        return {
-            option["name"]: _sample(option, channel, text)
+    def send(self, discord, user, joke, text, *, optional=False):
+        """In the channel of the message `joke`, or on that message."""
+        if self.on_message:
+            return discord.command_on(user, joke, self.name)
+        values = {
+            option["name"]: _sample(option, joke.channel, text)
             for option in self.options
             if optional or option.get("required")
         }
+        return discord.command(user, joke.channel, self.name, **values)
 
 
-def commands_in(registered, prefix="", restricted=False):
-    for entry in registered:
+def commands_in(registered):
+    """Managers' commands come last, since they change what the others do."""
+    return sorted(_leaves(registered, "", False), key=lambda command: command.restricted)
+
+
+def _leaves(entries, prefix, restricted):
+    for entry in entries:
         name, options = prefix + entry["name"], entry.get("options") or []
         limited = restricted or entry.get("default_member_permissions") is not None
         if any(option["type"] in (SUBCOMMAND, GROUP) for option in options):
-            yield from commands_in(options, f"{name} ", limited)
+            yield from _leaves(options, f"{name} ", limited)
         else:
-            yield Command(name, options, limited)
+            yield Command(name, options, limited, entry["type"] == MESSAGE_COMMAND)
 
 
 def kind_of(control):
@@ -38,11 +49,11 @@ def usable(message):
     return [control for control in message.controls if not control.get("disabled")]
 
 
-def operate(discord, user, message, control):
-    """Press a button, or choose the first thing in a select."""
+def operate(discord, user, message, control, choice=0):
+    """Press a button, or choose one thing in a select."""
     values = {
         BUTTON: [],
-        SELECT: [option["value"] for option in control.get("options", ())[:1]],
+        SELECT: [option["value"] for option in control.get("options", ())[choice:][:1]],
         CHANNEL_SELECT: [message.channel],
     }
     return discord.use(user, message, control, *values[control["type"]])

@@ -88,6 +88,13 @@ class StandIn:
         data = {"id": "1", "name": root, "type": 1, "options": options, "resolved": resolved}
         return self._interact(AUTOCOMPLETE if focused else COMMAND, user, channel, data)
 
+    def command_on(self, user, message, name):
+        """A command from a message's context menu."""
+        id = str(message.id)
+        data = {"id": "1", "name": name, "type": 3, "target_id": id}
+        data["resolved"] = {"messages": {id: message.json()}}
+        return self._interact(COMMAND, user, message.channel, data)
+
     def use(self, user, message, control, *values):
         """Press a button, or choose values in a select."""
         resolved = {}
@@ -100,8 +107,22 @@ class StandIn:
 
     def submit(self, opener, text):
         """Fill in the form with which an interaction was answered."""
-        form = opener.callback["data"]
-        data = {"custom_id": form["custom_id"], "components": _filled(form["components"], text)}
+        form, resolved = opener.callback["data"], {}
+
+        def fill(item):
+            match item:
+                case {"components": row}:
+                    return item | {"components": [fill(inner) for inner in row]}
+                case {"component": labelled}:
+                    return item | {"component": fill(labelled)}
+                case {"options": [first, *_]}:
+                    return item | {"values": [first["value"]]}
+                case {"channel_types": _}:
+                    return item | {"values": [self._value(opener.channel, resolved)]}
+            return item | {"value": item.get("value") or text[: item.get("max_length")]}
+
+        data = fill({key: form[key] for key in ("custom_id", "components")})
+        data["resolved"] = resolved
         return self._interact(FORM, opener.user, opener.channel, data, opener.source)
 
     def react(self, user, message, emoji, *, burst=False):
@@ -174,19 +195,6 @@ class StandIn:
 
 def _by(user, emoji, burst):
     return {"user_id": str(user), "emoji": emoji_json(emoji), "burst": burst, "type": int(burst)}
-
-
-def _filled(items, text):
-    def fill(item):
-        if "components" in item:
-            return item | {"components": _filled(item["components"], text)}
-        if "component" in item:
-            return item | {"component": fill(item["component"])}
-        if "options" in item:
-            return item | {"values": [item["options"][0]["value"]]}
-        return item | {"value": text[: item.get("max_length")]}
-
-    return [fill(item) for item in items]
 
 
 def _remember(kept, key, value):

@@ -1,0 +1,69 @@
+"""Whatever the bot registers is used, and every control that comes of it."""
+
+import re
+from collections import defaultdict
+from itertools import count
+
+from tests.conftest import configure
+from tests.process.stage import ANN, SORRY
+from tests.standin.menu import commands_in, kind_of, operate, usable
+
+TYPED = "zebrafish @everyone <@1> **dogs** at the airport"
+MODAL = 9
+FEW = 12  # a select with no more options than this has each of them chosen
+EACH_KIND = 20  # uses at most, since a control may lead to more of itself for ever
+
+
+async def walk(discord, interaction, used):
+    """Follows an answer's controls. `used` holds, by kind, those that have had their turn."""
+    waiting = []
+    while True:
+        await interaction
+        assert interaction.callback, "the deadline was missed"
+        if interaction.callback["type"] == MODAL:
+            interaction = discord.submit(interaction, TYPED)
+            continue
+        for reply in interaction.replies:
+            assert SORRY not in reply.text
+            for control in usable(reply):
+                turns, options = used[kind_of(control)], len(control.get("options", ()))
+                name = re.sub(r"\d", "", control.get("label") or control.get("placeholder") or "")
+                for choice in range(options if 0 < options <= FEW else 1):
+                    if (name, choice) not in turns and len(turns) < EACH_KIND:
+                        turns.add((name, choice))
+                        waiting.append((reply, dict(reply.body), control, choice))
+        if not waiting:
+            return
+        message, message.body, control, choice = waiting.pop(0)  # as it was when it offered this
+        interaction = operate(discord, interaction.user, message, control, choice)
+
+
+async def test_every_command_and_control_answers_within_the_rules(stage):
+    configure(stage.home, log_level="debug")
+    bot, discord = await stage.start(), stage.discord
+    commands, members, used = commands_in(stage.rest.commands), count(ANN), defaultdict(set)
+    joke = await stage.posted()
+    for command in commands:
+        member = next(members)  # a new one each time, since a walk may opt out
+        discord.managers.add(member)
+        rows = f"SELECT ?, 'starter:' || value, ?, value - 5, 0 FROM json_each('{[*range(1, 16)]}')"
+        stage.query(f"INSERT INTO picks {rows}", str(member), stage.general.guild.id)
+        for optional in {False, not all(option.get("required") for option in command.options)}:
+            asked = command.send(discord, member, joke, TYPED, optional=optional)
+            await walk(discord, asked, used)
+        for name in (option["name"] for option in command.options if option.get("autocomplete")):
+            for typed in "", TYPED:
+                values = {"focused": name, name: typed}
+                await (asked := discord.command(member, joke.channel, command.name, **values))
+                assert "choices" in asked.callback["data"]
+
+    assert {"joke:rate", "joke:another", "privacy:delete", "taste:try"} <= used.keys()
+    print(sorted(used))
+    for request in stage.rest.seen("POST|PATCH"):
+        message = request.body.get("data") or request.body
+        if message.get("content"):
+            assert message["allowed_mentions"] == {"parse": []}
+    assert await bot.stop() == 0
+    assert "failed" not in bot.log
+    assert "zebrafish" not in bot.log.lower()
+    assert "nickname" not in bot.log
