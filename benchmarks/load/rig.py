@@ -14,6 +14,7 @@ import numpy as np
 
 from benchmarks.load.seed import FIRST_MEMBER
 from bot.home import Home
+from bot.store.database import connect
 from tests.conftest import configure
 from tests.standin.process import Process, launch, python
 from tests.standin.server import StandIn
@@ -141,6 +142,9 @@ async def rig(
     plan: Plan, *, bare: bool = False, ready: bool = True, **settings: object
 ) -> AsyncIterator[Rig]:
     configure(plan.home, **settings)
+    if ready and not bare:  # a new stand-in learns the commands only if they are synced again
+        with connect(plan.home.database) as db:
+            db.execute("DELETE FROM meta WHERE key = 'commands'")
     async with StandIn(heartbeat=HEARTBEAT, checked=False).serving() as discord:
         for _ in range(plan.servers):
             discord.add_guild(CHANNELS_EACH)

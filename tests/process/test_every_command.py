@@ -58,7 +58,6 @@ async def test_every_command_and_control_answers_within_the_rules(stage):
                 assert "choices" in asked.callback["data"]
 
     assert {"joke:rate", "joke:another", "privacy:delete", "taste:try"} <= used.keys()
-    print(sorted(used))
     for request in stage.rest.seen("POST|PATCH"):
         message = request.body.get("data") or request.body
         if message.get("content"):

@@ -30,7 +30,7 @@ def test_in_a_stream_of_ratings(home):
     chance, acknowledged = random.Random(0), set()
     for round in range(50):
         process, reports = victims.start(victims.rate_forever, home, round)
-        acknowledged.update(islice(reports, chance.randint(1, 150)))
+        acknowledged.update(islice(reports, chance.randint(1, 40)))
         process.join(chance.uniform(0, 0.005))  # to land anywhere in a transaction
         process.kill()
         acknowledged.update(reports)
