@@ -7,7 +7,7 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from itertools import count
 
 import numpy as np
@@ -24,6 +24,7 @@ Send = Callable[[], Interaction]
 
 CHANNELS_EACH = 20  # with a thousand servers, hardly a channel passes three jokes a minute
 IN_FLIGHT = 32
+REGULAR = 25  # ratings
 HEARTBEAT = 1  # seconds, for more samples than Discord's 41 would give
 PATIENCE = 30  # seconds, after which an interaction counts as unanswered
 
@@ -73,6 +74,16 @@ class Rig:
     def someone(self) -> tuple[int, Channel]:
         member = FIRST_MEMBER + self._random.randrange(self.plan.members)
         return member, self._random.choice(self._channels)
+
+    def regular(self) -> tuple[int, Channel]:
+        """Someone with enough ratings for every command to have work to do."""
+        return self._random.choice(self._regulars), self._random.choice(self._channels)
+
+    @cached_property
+    def _regulars(self) -> list[int]:
+        sql = "SELECT member FROM ratings GROUP BY member HAVING count(*) >= ?"
+        with connect(self.plan.home.database) as db:
+            return [int(member) for (member,) in db.execute(sql, (REGULAR,))]
 
     async def sample(self) -> Message:
         """A joke message, for commands and controls that need one."""

@@ -50,6 +50,7 @@ async def commands(plan: Plan, only: Sequence[str]) -> None:
                 _row(name, closed, await ours.open_loop(sends, rate), limit)
 
         sample, measured = await ours.sample(), set()
+        ours.regular()  # the first call scans the ratings, which is not to be timed
         for command in commands_in(ours.discord.rest.commands):
             if only and command.name.split()[0] not in only:
                 continue
@@ -64,7 +65,7 @@ async def commands(plan: Plan, only: Sequence[str]) -> None:
 
 async def _commands(ours: Rig, command: Command, joke: Message, count: int) -> Iterable[Send]:
     def send() -> Interaction:
-        member, channel = ours.someone()
+        member, channel = ours.regular()
         if command.restricted:
             ours.discord.managers.add(member)
         return command.send(ours.discord, member, Message(channel, joke.body), TEXT)

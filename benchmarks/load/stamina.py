@@ -36,6 +36,7 @@ async def bulk(plan: Plan, data: Path) -> None:
 
 async def _beside(ours: Rig, name: str, work: Awaitable[object]) -> None:
     sample = await ours.sample()
+    ours.regular()  # the first call scans the ratings, which would hold up the stand-in
     lateness = ours.discord.gateway.lateness
     lateness.clear()
     working = asyncio.ensure_future(work)
@@ -68,12 +69,11 @@ async def _import(plan: Plan, data: Path, folder: Path) -> None:
 
 async def _charts(ours: Rig) -> None:
     drawn = 0
-    for _ in range(CHARTS * TRIES):
-        reply = await ours.discord.command(*ours.someone(), "taste")
+    for _ in range(CHARTS):
+        reply = await ours.discord.command(*ours.regular(), "taste")
         drawn += bool(reply and reply.body.get("attachments"))
-        if drawn == CHARTS:
-            return
-    print(f"Only {drawn} charts were drawn.")
+    if drawn < CHARTS:
+        print(f"Only {drawn} of {CHARTS} charts were drawn.")
 
 
 async def memory(plan: Plan, interactions: int) -> None:
@@ -81,7 +81,7 @@ async def memory(plan: Plan, interactions: int) -> None:
         print(f"after a start: {ours.bot.resident_mb():.0f} MB")
         for command in commands_in(ours.discord.rest.commands):
             for optional in () if command.restricted else (False, True) * TRIES:
-                member, joke = ours.someone()[0], await ours.sample()
+                member, joke = ours.regular()[0], await ours.sample()
                 await command.send(ours.discord, member, joke, TEXT, optional=optional)
         embedding = "without" if "by words alone" in ours.bot.log else "with"
         print(f"after every command, {embedding} embeddings: {ours.bot.resident_mb():.0f} MB")
