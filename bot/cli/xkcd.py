@@ -36,8 +36,10 @@ def xkcd(
         if found.withheld:
             say(f"A closer match is outside the content tier ({content}).")
         record: dict[str, Any] = {"query": query, "results": list(map(_record, found.hits))}
-        if as_json and is_search(query):
-            record["about"] = await comics.about(query, place)
+        if is_search(query):
+            record["about"] = about = await comics.about(query, place)
+            if about and not (as_json or found.hits[0].weak):
+                say(f"That sounds like {', '.join(about)}.")
         lines = [describe(hit, await comics.stored_alt(hit)) for hit in found.hits]
         emit(as_json, record, "\n".join(lines))
 
@@ -75,13 +77,14 @@ def xkcd_map(
     async def draw(app: "App") -> None:
         maps, place = app.service(Maps), terminal(content)
         await _prepare(app, text or "")
-        drawn = await maps.draw(place, text, by_date=colour == "date")
+        marks = await maps.locate(text, place)
+        drawn = await maps.draw(place, marks, by_date=colour == "date")
         out.write_bytes(drawn.png)
         files = [str(out)]
         if projector:
             await maps.export(place, projector)
             files += [str(projector / VECTORS), str(projector / LABELS)]
-        record = {"files": files, "marked": list(map(_record, drawn.marked))}
+        record = {"files": files, "marked": list(map(_record, marks.hits))}
         emit(as_json, record, f"{drawn.caption}\nWrote {', '.join(files)}.")
 
     with_app(draw)

@@ -10,7 +10,6 @@ import numpy as np
 from bot.app import App
 from bot.content.xkcd import labels
 from bot.content.xkcd.classifiers import bundled_classifiers
-from bot.content.xkcd.comic import Comic
 from bot.content.xkcd.shelf import Entry, Shelf
 from bot.errors import Refusal
 from bot.services.embedding import Embedding
@@ -18,15 +17,19 @@ from bot.services.xkcd_library import Library
 from bot.store import xkcd as store
 from bot.tiers import Place, Tier
 from models.search.embedder import DIMENSIONS
+from models.xkcd.comic import Comic
 from models.xkcd.finder import WEIGHTS, subject
 
 MAX_QUERY = 4000  # characters, as in Discord's longest message
 
+# 327, #327, xkcd 327, or a link to it on xkcd or explainxkcd
 _NUMBER = re.compile(
     r"<?(?:https?://)?(?:www\.|m\.)?(?:(?:explain)?xkcd(?:\.com/(?:wiki/index\.php/)?)?)?"
-    r"[ :#]*(-?\d{1,30})/?>?",
+    r"[ :#]*(-?\d{1,30})(?::_\S*)?/?>?",
     re.IGNORECASE | re.ASCII,
 )
+_LATEST, _RANDOM = ("latest", "newest"), ("random", "", "xkcd", "relevant xkcd")
+_CLEAR_LEAD = 1.5  # in standard scores
 _TOPIC_TIERS = {"sex": Tier.EDGY}  # the bare word, in a list of topics
 
 
@@ -43,12 +46,13 @@ class Found:
     hits: list[Hit]
     """Best first, and never empty."""
     withheld: bool = False
-    """The best match of all is one that this place may not show."""
+    """A clearly better match is one that this place may not show."""
 
 
 class Comics:
     def __init__(self, app: App) -> None:
         self._app, self._library = app, app.service(Library)
+        self._embedding = app.service(Embedding)
 
     async def find(
         self, query: str, place: Place, count: int = 1, topic: str | None = None
@@ -57,9 +61,9 @@ class Comics:
         query, shelf = query.strip(), await self._library.shelf()
         if number := _NUMBER.fullmatch(query):
             rows = _numbered(shelf, int(number[1]), place)
-        elif query.lower() in ("latest", "newest"):
+        elif query.lower() in _LATEST:
             rows = np.flatnonzero(_allowed(shelf, place, topic))[::-1]
-        elif query.lower() in ("random", ""):
+        elif query.lower() in _RANDOM:
             rows = self._app.rng.permutation(np.flatnonzero(_allowed(shelf, place, topic)))
         else:
             return await self.search(query, place, count, topic)
@@ -73,10 +77,11 @@ class Comics:
             raise Refusal(f"That is over {MAX_QUERY:,} characters. A sentence or two is plenty.")
         shelf, text = await self._library.shelf(), " ".join(text.split())
         allowed = _allowed(shelf, place, topic)
-        match = await asyncio.to_thread(lambda: shelf.finder.search(text, self._vector(text)))
+        match = await asyncio.to_thread(lambda: shelf.finder.search(text, self._embedding.embedder))
         rows, (best,) = match.best(count, allowed), match.best(1)
         hits = [_hit(shelf.entries[row], place, bool(match.weak[row])) for row in rows]
-        return Found(hits, not (topic or allowed[best] or match.weak[best]))
+        far_better = match.scores[best] - match.scores[rows[0]] > _CLEAR_LEAD
+        return Found(hits, bool(far_better and not topic and not match.weak[best]))
 
     async def latest(self, place: Place) -> Hit:
         """The newest comic that a place may show."""
@@ -109,12 +114,15 @@ class Comics:
         return [shelf.entries[row].comic for row in rows if allowed[row]][:count]
 
     async def about(self, text: str, place: Place) -> list[str]:
-        """The topics of any description, likeliest first."""
+        """The likely topics of any description, best first. A comic's name describes nothing."""
+        finder, embedder = (await self._library.shelf()).finder, self._embedding.embedder
+        wanted = subject(text)
 
         def classify() -> list[str]:
-            vector = self._vector(text)
-            vectors = np.zeros((1, DIMENSIONS)) if vector is None else vector[None]
-            return bundled_classifiers().topics_of([text], vectors)[0]
+            if finder.named(wanted):
+                return []
+            vectors = embedder.embed([wanted]) if embedder else np.zeros((1, DIMENSIONS))
+            return bundled_classifiers().topics_of([wanted], vectors, fewest=0)[0]
 
         return _shown_topics(await asyncio.to_thread(classify), place)
 
@@ -122,15 +130,11 @@ class Comics:
         """The alt text, if it may be shown and is here already. `Site.alt` fetches one."""
         return await store.alt(self._app.db, hit.comic.num) if hit.alt_allowed else None
 
-    def _vector(self, text: str) -> np.ndarray | None:
-        embedder = self._app.service(Embedding).embedder
-        return embedder.embed([subject(text)])[0] if embedder else None
-
 
 def is_search(query: str) -> bool:
     """Whether `find` would search, for which it is worth loading the embedding model."""
     query = query.strip()
-    return not (_NUMBER.fullmatch(query) or query.lower() in ("latest", "newest", "random", ""))
+    return not (_NUMBER.fullmatch(query) or query.lower() in _LATEST + _RANDOM)
 
 
 def topics(place: Place) -> list[str]:

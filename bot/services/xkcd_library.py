@@ -8,12 +8,12 @@ from zipfile import BadZipFile
 from bot.app import App
 from bot.content.xkcd import labels
 from bot.content.xkcd.classifiers import CLASSIFIERS
-from bot.content.xkcd.comic import Page
 from bot.content.xkcd.indexing import document, shelve
 from bot.content.xkcd.shelf import Shelf, bundled_shelf
 from bot.home import replacing
 from bot.services.embedding import Embedding
 from bot.store import xkcd as store
+from models.xkcd.comic import Page
 
 
 class Library:
@@ -22,6 +22,10 @@ class Library:
         self._refreshing = asyncio.Lock()
         self._shelf: Shelf | None = None
         self._holds: tuple[list[Page], bool] | None = None
+
+    async def open(self) -> None:
+        """Serve the bundled comics until the first refresh, so that no reply waits for one."""
+        self._shelf = await asyncio.to_thread(bundled_shelf)
 
     async def shelf(self) -> Shelf:
         return self._shelf or await self.refresh()

@@ -2,6 +2,7 @@
 
 import asyncio
 import csv
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,8 +15,14 @@ from bot.services.xkcd import Comics, Hit, is_search
 from bot.services.xkcd_library import Library
 from bot.tiers import Place
 
-MARKS = 3  # for a description; a number marks one comic
+MATCHES_MARKED = 3
 VECTORS, LABELS = "vectors.tsv", "labels.tsv"
+
+
+@dataclass(frozen=True)
+class Marks:
+    hits: Sequence[Hit] = ()
+    about: Sequence[str] = ()  # the topics of the description that found them
 
 
 @dataclass(frozen=True)
@@ -23,30 +30,32 @@ class Drawn:
     png: bytes
     caption: str
     description: str  # for those who cannot see the picture
-    marked: list[Hit]
 
 
 class Maps:
     def __init__(self, app: App) -> None:
         self._comics, self._library = app.service(Comics), app.service(Library)
 
-    async def draw(self, place: Place, query: str | None = None, *, by_date: bool = False) -> Drawn:
-        hits, lines = [], []
-        if query:
-            hits = (await self._comics.find(query, place, MARKS if is_search(query) else 1)).hits
-            if is_search(query) and not hits[0].weak:
-                about = await self._comics.about(query, place)
-                lines += [f"That sounds like {', '.join(about)}."] if about else []
+    async def locate(self, query: str | None, place: Place) -> Marks:
+        if not query:
+            return Marks()
+        if not is_search(query):
+            return Marks((await self._comics.find(query, place)).hits[:1])
+        hits = (await self._comics.search(query, place, MATCHES_MARKED)).hits
+        return Marks(hits, () if hits[0].weak else await self._comics.about(query, place))
+
+    async def draw(self, place: Place, marks: Marks, *, by_date: bool = False) -> Drawn:
         shelf = await self._library.shelf()
         shown = [shelf.entries[row] for row in np.flatnonzero(shelf.shown_in(place))]
-        marks = [shelf.entries[shelf.rows[hit.comic.num]] for hit in hits]
-        for hit, mark in zip(hits, marks, strict=True):
+        pinned = [shelf.entries[shelf.rows[hit.comic.num]] for hit in marks.hits]
+        lines = [f"That sounds like {', '.join(marks.about)}."] if marks.about else []
+        for hit, entry in zip(marks.hits, pinned, strict=True):
             weak = " (a weak match)" if hit.weak else ""
-            lines.append(f"xkcd {hit.comic.num}, {hit.comic.title}, is in “{mark.region}”{weak}.")
+            lines.append(f"xkcd {hit.comic.num}, {hit.comic.title}, is in “{entry.region}”{weak}.")
         summary = f"{len(shown):,} comics, similar ones close together."
         regions = "; ".join(sorted({entry.region for entry in shown}))
-        png = await asyncio.to_thread(draw, shown, marks, by_date=by_date)
-        return Drawn(png, "\n".join(lines) or summary, f"{summary} Clusters: {regions}", hits)
+        png = await asyncio.to_thread(draw, shown, pinned, by_date=by_date)
+        return Drawn(png, "\n".join(lines) or summary, f"{summary} Clusters: {regions}")
 
     async def export(self, place: Place, folder: Path) -> int:
         """Write the two files that projector.tensorflow.org loads, and count their comics."""

@@ -5,12 +5,12 @@ import logging
 from itertools import islice
 
 from bot.app import App
-from bot.content.xkcd.comic import Page
 from bot.content.xkcd.site import fetch_page
 from bot.errors import Refusal
 from bot.services.xkcd_library import Library
 from bot.store import meta
 from bot.store import xkcd as store
+from models.xkcd.comic import Page
 
 log = logging.getLogger(__name__)
 

@@ -2,8 +2,8 @@
 
 import datetime
 
-from bot.content.xkcd.comic import Comic, Page
 from bot.store.database import Database
+from models.xkcd.comic import Comic, Page
 
 
 async def save(db: Database, page: Page) -> None:

@@ -27,13 +27,17 @@ _NOT_PROSE = re.compile(r"<(?:[@#][!&]?|a?:\w+:)\d+>|https?://\S+")  # mentions,
 
 class XkcdCog(Cog):
     async def cog_load(self) -> None:
-        await self.app.service(Library).refresh()
+        await self.app.service(Library).open()
         self.every(RETRY_SECONDS, self.app.service(Embedding).load)
         self.every(min(REST_SECONDS, self.app.config.xkcd_check_hours * 3600), self.catch_up)
 
     async def catch_up(self) -> None:
+        embedding, library = self.app.service(Embedding), self.app.service(Library)
+        if not embedding.problem:
+            await embedding.load()  # first, because new comics are screened better with it
+        await library.refresh()
         await self.app.service(Site).check()
-        await self.app.service(Library).refresh()
+        await library.refresh()
 
     @app_commands.command()
     @app_commands.describe(
@@ -69,9 +73,10 @@ class XkcdCog(Cog):
     ) -> None:
         """A map of every xkcd, with similar comics close together"""
         asker = admit(interaction, "xkcd")
-        private = private or asker.private
-        await interaction.response.defer(ephemeral=private)
-        drawn = await self.app.service(Maps).draw(asker.place, query, by_date=colour == "date")
+        maps = self.app.service(Maps)
+        marks = await maps.locate(query, asker.place)
+        await interaction.response.defer(ephemeral=private or asker.private)
+        drawn = await maps.draw(asker.place, marks, by_date=colour == "date")
         file = discord.File(io.BytesIO(drawn.png), "xkcd-map.png", description=drawn.description)
         await interaction.edit_original_response(content=plain(drawn.caption), attachments=[file])
 

@@ -1,1 +1,1 @@
-"""The arithmetic behind /xkcd: topics, the map and the content screen."""
+"""Comics as plain values, and how they are ranked, classified, screened and laid out."""

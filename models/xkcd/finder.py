@@ -1,6 +1,6 @@
 """The relevant comic: the shared search, tilted towards what people are likely to mean.
 
-    score = search(words, meaning) + fame + a bonus if the query is a title or a nickname
+    score = search(words, meaning) + fame + 2.5 · quotes + a bonus for a title or nickname
     fame  = log(1 + nicknames) + 0.3 · log(1 + explanations of other comics that cite it)
 
 The search score is a standard score, so fame settles near ties and a clear match outweighs it.
@@ -12,18 +12,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-from rapidfuzz import fuzz, process
 
+from models.search.embedder import Embedder
 from models.search.index import Match, SearchIndex, Weights
 from models.search.terms import words
+from models.xkcd.quotes import Quotes
 
 WEIGHTS = Weights(
-    {"title": 3, "nicknames": 2, "alt": 1, "transcript": 1, "explanation": 0.5},
-    meaning=0.6,
+    {"title": 3, "nicknames": 2, "alt": 1.5, "transcript": 1, "explanation": 0.7},
+    meaning=0.55,
     k1=2.0,
     strong_cosine=0.45,
 )
 
+_QUOTED, _QUOTED_AT_MOST = 1.5, 2.5  # a quote score that is no accident, and one beyond doubt
 _NAMED = 100.0  # above any standard score
 _MISSPELT = 88  # how alike, of 100, a query that looks mistyped must be to a name
 _ASKING = re.compile(
@@ -45,10 +47,10 @@ def subject(query: str) -> str:
 
 class Finder:
     def __init__(
-        self, index: SearchIndex, names: Sequence[Sequence[str]], fames: np.ndarray
+        self, index: SearchIndex, quotes: Quotes, names: Sequence[Sequence[str]], fames: np.ndarray
     ) -> None:
         """`names` has each comic's title and nicknames."""
-        self._index, self._fames = index, fames
+        self._index, self._quotes, self._fames = index, quotes, fames
         called = defaultdict(list)
         for row, own in enumerate(names):
             for key in dict.fromkeys(map(_key, own)):
@@ -56,22 +58,26 @@ class Finder:
         self._called: Mapping[str, list[int]] = dict(called)
         self._keys = list(called)
 
-    def search(self, query: str, vector: np.ndarray | None) -> Match:
-        """`vector` is that of the query's `subject`."""
-        wanted = subject(query)
+    def search(self, query: str, embedder: Embedder | None) -> Match:
+        wanted = query if self.named(query) else subject(query)
+        vector = embedder.embed([wanted])[0] if embedder else None
         match = self._index.search(wanted, vector, WEIGHTS)
-        rows = self.named(query) or self.named(wanted) or self.named(wanted.removesuffix(" one"))
+        rows = self.named(wanted) or self.named(wanted.removesuffix(" one"))
         if not rows and (match.words.unknown or match.weak.all()):
-            near = process.extractOne(
-                _key(wanted), self._keys, scorer=fuzz.ratio, score_cutoff=_MISSPELT
-            )
-            rows = self._called[near[0]] if near else []
+            rows = self._nearly_named(wanted)
         named = np.isin(np.arange(len(self._index)), rows)
-        scores = match.scores + self._fames + _NAMED * named
-        return replace(match, scores=scores, weak=match.weak & ~named)
+        quoted = np.minimum(self._quotes.scores(wanted), _QUOTED_AT_MOST)
+        scores = match.scores + self._fames + 2.5 * quoted + _NAMED * named
+        return replace(match, scores=scores, weak=match.weak & ~named & (quoted < _QUOTED))
 
     def named(self, name: str) -> list[int]:
         return self._called.get(_key(name), [])
+
+    def _nearly_named(self, name: str) -> list[int]:
+        from rapidfuzz import fuzz, process  # slow to import, and seldom needed
+
+        near = process.extractOne(_key(name), self._keys, scorer=fuzz.ratio, score_cutoff=_MISSPELT)
+        return self._called[near[0]] if near else []
 
     def complete(self, typed: str) -> list[int]:
         """Comics with a name that holds what was typed: whole names, then beginnings, by fame."""

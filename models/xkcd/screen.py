@@ -1,8 +1,9 @@
 """A tier for a comic that nobody has labelled: the stricter of two opinions.
 
 1. Word lists, one for each tier. A word ending in * stands for all that begin so.
-2. Logistic regression on TF-IDF, fitted to the labelled comics, which can only say "edgy". Its
-   threshold is set to hold back a fixed share of clean comics, as the price of caution.
+2. Logistic regression on the sentence vector of the title and alt text, fitted to the labelled
+   comics, which can only say "edgy". Its threshold holds back a fixed share of clean comics, as the
+   price of caution.
 """
 
 import re
@@ -33,18 +34,17 @@ class Suspicion:
     threshold: np.ndarray
 
     @classmethod
-    def fit(cls, rows: np.ndarray, unclean: np.ndarray) -> "Suspicion":
-        """From TF-IDF rows, oldest comic first."""
-        from scipy.sparse import csr_matrix
+    def fit(cls, vectors: np.ndarray, unclean: np.ndarray) -> "Suspicion":
+        """Oldest comic first."""
         from sklearn.linear_model import LogisticRegression
         from sklearn.model_selection import KFold, cross_val_predict
 
         model = LogisticRegression(class_weight="balanced", solver="liblinear", random_state=0)
-        table, folds = csr_matrix(rows), KFold(5, shuffle=True, random_state=0)
-        unseen = cross_val_predict(model, table, unclean, cv=folds, method="decision_function")
+        folds = KFold(5, shuffle=True, random_state=0)
+        unseen = cross_val_predict(model, vectors, unclean, cv=folds, method="decision_function")
         threshold = np.quantile(unseen[-_RECENT:][~unclean[-_RECENT:]], 1 - HELD_BACK)
-        model.fit(table, unclean)
+        model.fit(vectors, unclean)
         return cls(model.coef_[0].astype(np.float32), threshold - model.intercept_)
 
-    def doubts(self, rows: np.ndarray) -> np.ndarray:
-        return rows @ self.weights > self.threshold
+    def doubts(self, vector: np.ndarray) -> bool:
+        return bool(vector @ self.weights > self.threshold[0])

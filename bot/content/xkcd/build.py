@@ -11,13 +11,13 @@ import typer
 from bot.content.embedding import load_embedder
 from bot.content.xkcd import labels, sources
 from bot.content.xkcd.classifiers import CLASSIFIERS, Classifiers
-from bot.content.xkcd.comic import Page
-from bot.content.xkcd.indexing import document, search_index
+from bot.content.xkcd.indexing import document, quotes, search_index
 from bot.content.xkcd.shelf import INDEX, Entry, Shelf
 from bot.tiers import Tier
 from models.search.embedder import Embedder, unit
 from models.search.terms import content_words
 from models.xkcd import atlas
+from models.xkcd.comic import Page
 from models.xkcd.finder import fame
 from models.xkcd.screen import Suspicion, listed
 from models.xkcd.topics import Glossary, TopicModel
@@ -53,8 +53,11 @@ def build(folder: Path, embedder: Embedder, target: Path = labels.BUNDLE) -> Non
         renown = round(fame(len(labels.nicknames().get(num, [])), citations[num]), 2)
         entries.append(Entry(page.comic, about, region, (round(x, 4), round(y, 4)), renown))
 
-    Shelf(entries, index).save(target / INDEX)
-    Classifiers(vocabulary, topics, fit_suspicion(pages, vocabulary)).save(target / CLASSIFIERS)
+    Shelf(entries, index, quotes(pages)).save(target / INDEX)
+    suspicion = fit_suspicion(
+        {page.comic.num: index.vectors.of(row)[0] for row, page in enumerate(pages)}
+    )
+    Classifiers(vocabulary, topics, suspicion).save(target / CLASSIFIERS)
 
 
 def category_table(pages: Sequence[Page], categories: Mapping[int, Sequence[str]]) -> np.ndarray:
@@ -62,12 +65,11 @@ def category_table(pages: Sequence[Page], categories: Mapping[int, Sequence[str]
     return np.array([[topic in own for topic in labels.glossaries()] for own in given])
 
 
-def fit_suspicion(pages: Sequence[Page], vocabulary: Vocabulary) -> Suspicion:
-    """Fitted on titles and alt texts, since xkcd no longer publishes transcripts."""
-    labelled = [page for page in pages if page.comic.num in labels.tiers()]
-    rows = vocabulary.weigh([f"{page.comic.title}\n{page.alt}" for page in labelled])
-    unclean = [labels.tiers()[page.comic.num] is not Tier.CLEAN for page in labelled]
-    return Suspicion.fit(rows, np.array(unclean))
+def fit_suspicion(heads: Mapping[int, np.ndarray]) -> Suspicion:
+    """From each comic's title and alt text alone, since xkcd no longer publishes transcripts."""
+    labelled = sorted(heads.keys() & labels.tiers().keys())
+    unclean = [labels.tiers()[num] is not Tier.CLEAN for num in labelled]
+    return Suspicion.fit(np.array([heads[num] for num in labelled]), np.array(unclean))
 
 
 def _chart(

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from bot.content.xkcd import labels
-from bot.content.xkcd.comic import Page
 from bot.tiers import Tier
+from models.xkcd.comic import Page
 from models.xkcd.screen import Suspicion, listed
 from models.xkcd.topics import Glossary, Ridge, TopicModel
 from models.xkcd.vocabulary import Vocabulary
@@ -24,14 +24,17 @@ class Classifiers:
     topics: TopicModel
     suspicion: Suspicion
 
-    def topics_of(self, texts: Sequence[str], vectors: np.ndarray) -> list[list[str]]:
+    def topics_of(
+        self, texts: Sequence[str], vectors: np.ndarray, fewest: int = 1
+    ) -> list[list[str]]:
         scores = self.topics.scores(self.vocabulary.weigh(texts), vectors)
-        return [self.topics.name(row) for row in scores]
+        return [self.topics.name(row, fewest=fewest) for row in scores]
 
-    def screen(self, page: Page) -> Tier:
+    def screen(self, page: Page, passages: np.ndarray) -> Tier:
+        """The first of `passages` is the title and alt text. With none, words decide alone."""
         if tier := listed(page.own_words, labels.screen_words()):
             return Tier(tier)
-        doubted = self.suspicion.doubts(self.vocabulary.weigh([page.own_words]))[0]
+        doubted = len(passages) and self.suspicion.doubts(passages[0])
         return Tier.EDGY if doubted else Tier.CLEAN
 
     def save(self, path: Path) -> None:

@@ -6,7 +6,7 @@ import re
 import ftfy
 from pydantic import BaseModel, Field
 
-from bot.content.xkcd.comic import IMAGES, Comic, Page
+from models.xkcd.comic import IMAGES, Comic, Page
 
 # Only a tag that is closed again is markup: "<City>-Style Pizza" is a real title.
 _ELEMENT = re.compile(r"<(\w+)[^<>]*>(.*?)</\1>")

@@ -9,10 +9,11 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from bot.content.xkcd import labels
-from bot.content.xkcd.comic import Comic
 from bot.tiers import Place, Tier
 from models.search.index import SearchIndex
+from models.xkcd.comic import Comic
 from models.xkcd.finder import Finder
+from models.xkcd.quotes import Quotes
 
 INDEX = "index.npz"
 
@@ -26,13 +27,17 @@ class Entry:
     fame: float = 0.0
     screened: Tier = Tier.ADULT  # stands in for a label; only new comics are screened
 
+    @property
+    def tier(self) -> Tier:
+        """That of the whole comic, alt text included."""
+        return labels.tiers().get(self.comic.num, self.screened)
+
     def shown_in(self, place: Place) -> bool:
-        if self.comic.num in labels.clean_without_alt():
-            return place.shows(self.comic.item, Tier.CLEAN)
-        return self.alt_shown_in(place)
+        spared = self.comic.num in labels.clean_without_alt()
+        return place.shows(self.comic.item, Tier.CLEAN if spared else self.tier)
 
     def alt_shown_in(self, place: Place) -> bool:
-        return place.shows(self.comic.item, labels.tiers().get(self.comic.num, self.screened))
+        return place.shows(self.comic.item, self.tier)
 
 
 _ENTRIES = TypeAdapter(list[Entry])
@@ -41,13 +46,15 @@ _ENTRIES = TypeAdapter(list[Entry])
 class Shelf:
     """Row r of the index is `entries[r]`, and numbers rise with the rows."""
 
-    def __init__(self, entries: list[Entry], index: SearchIndex) -> None:
-        self.entries, self.index = entries, index
+    def __init__(self, entries: list[Entry], index: SearchIndex, quotes: Quotes) -> None:
+        self.entries, self.index, self._quotes = entries, index, quotes
         self.rows = {entry.comic.num: row for row, entry in enumerate(entries)}
         self._masks: dict[Tier, np.ndarray] = {}
 
     def __add__(self, newer: "Shelf") -> "Shelf":
-        return Shelf(self.entries + newer.entries, self.index + newer.index)
+        return Shelf(
+            self.entries + newer.entries, self.index + newer.index, self._quotes + newer._quotes
+        )
 
     @property
     def newest(self) -> int:
@@ -57,7 +64,9 @@ class Shelf:
     def finder(self) -> Finder:
         comics = [entry.comic for entry in self.entries]
         names = [[comic.title, *labels.nicknames().get(comic.num, [])] for comic in comics]
-        return Finder(self.index, names, np.array([entry.fame for entry in self.entries]))
+        return Finder(
+            self.index, self._quotes, names, np.array([entry.fame for entry in self.entries])
+        )
 
     def shown_in(self, place: Place) -> np.ndarray:
         """A mask of the rows that a place may show."""
@@ -74,13 +83,15 @@ class Shelf:
         return {entry.comic.item: row for row, entry in enumerate(self.entries)}
 
     def save(self, file: Path | IO[bytes]) -> None:
-        self.index.save(file, entries=np.frombuffer(_ENTRIES.dump_json(self.entries), np.uint8))
+        entries = np.frombuffer(_ENTRIES.dump_json(self.entries), np.uint8)
+        self.index.save(file, entries=entries, **self._quotes.arrays())
 
     @classmethod
     def load(cls, path: Path) -> "Shelf":
         with path.open("rb") as file, np.load(file) as arrays:
             entries = _ENTRIES.validate_json(arrays["entries"].tobytes())
-            return cls(entries, SearchIndex.from_arrays(arrays))
+            quotes = Quotes.from_arrays(arrays, len(entries))
+            return cls(entries, SearchIndex.from_arrays(arrays), quotes)
 
 
 @cache

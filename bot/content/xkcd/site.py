@@ -2,9 +2,9 @@
 
 import aiohttp
 
-from bot.content.xkcd.comic import Page
 from bot.content.xkcd.record import read_record
 from bot.errors import Refusal
+from models.xkcd.comic import Page
 
 TIMEOUT_SECONDS = 10
 MAX_BYTES = 1_000_000

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import ftfy
 
-from bot.content.xkcd.comic import Page
 from bot.content.xkcd.record import read_record
+from models.xkcd.comic import Page
 
 API, WIKI, CATEGORIES = "xkcd_api.jsonl.gz", "explainxkcd.jsonl.gz", "xkcd_categories.jsonl"
 
