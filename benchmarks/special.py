@@ -31,7 +31,7 @@ HERE = Path(__file__).parent
 NMF_TOPICS = 7
 SWEARING = re.compile(r"f[u*]ck|\bsh[i*]t|\bc[u*]nt|\bb[i*]tch|asshole", re.IGNORECASE)
 # Swearing is checked in the transcript; the other exclusions can only be checked against labels.
-FACET_OF_TAG = {"politics": "political", "sex": "sex", "dark": "dark", "angry": "angry"}
+FACET_OF_TAG = {"politics": "political", "music": "musical"}
 BREACH = 5
 
 
@@ -80,7 +80,7 @@ def obeyed(method: Method, moods: list[Record], swearers: set[str]) -> str:
     def breaks(special: Special, tag: str) -> bool:
         if tag == "swearing":
             return special.id in swearers
-        return special.facet(FACET_OF_TAG[tag]) > BREACH
+        return special.facet(FACET_OF_TAG.get(tag, tag)) > BREACH
 
     kept = [
         not any(breaks(special, tag) for special in method(mood["mood"]))
@@ -141,8 +141,10 @@ def main(data: Path) -> None:
         cells = [f"{share:.1%}" for share in shares] + [obeyed(method, dev + test, swearers)]
         print(f"| {name} |", " | ".join(cells + [f"{ms:.1f}" for ms in times]), "|")
 
-    most = max(max(Counter(s.comedian for s in methods["Ours"](q)).values()) for q in queries)
-    print(f"\nMost by one comedian in ten results: {most}")
+    lists = [finder.find(query, embedder) for query in queries]
+    unnamed = [Counter(p.special.comedian for p in picks if not p.named) for picks in lists]
+    most = max(count for comedians in unnamed for count in comedians.values())
+    print(f"\nMost by one comedian in ten results, unless asked for: {most}")
     large = bundle.finder_over(tenfold(finder.catalogue))
     print(f"{len(large.catalogue)} specials: {milliseconds(ours(large, embedder), queries):.1f} ms")
 

@@ -12,7 +12,7 @@ from models.special.phrasebook import Mood, Phrasebook
 _SENTENCE = re.compile(r"[;!?()\n—–:]|\s-\s|(?<!\b\w)\.|…")
 _DECADE = re.compile(r"(?<=\d0)['’](?=s)")
 _STOP_WORDS = {word.replace("'", "") for word in STOP_WORDS} - {"ill", "well", "shell", "hell"}
-_NEW_THOUGHT = {"i", "we", "feeling", "just", "something", "only", "so"}
+_NEW_THOUGHT = {"i", "we", "feeling", "just", "something", "only", "so", "give", "gimme", "prefer"}
 _LIST_ITEM_WORDS = 3
 
 
@@ -89,7 +89,7 @@ class Splitter:
     def _longest(self, tokens: list[str], expected: bool) -> tuple[int, Mood | Name | str]:
         for length in range(min(len(tokens), self._book.longest), 0, -1):
             span = tokens[:length]
-            if entry := self._book.look_up(span):
+            if (entry := self._book.look_up(span)) and not self._cuts_refusal(tokens, length):
                 return length, entry
             if name := self._names.find(
                 span, alone=expected and _STOP_WORDS.issuperset(tokens[length : length + 1])
@@ -101,6 +101,14 @@ class Splitter:
         if not self._is_known(word) and (entry := self._book.look_up([self._book.respelt(word)])):
             return 1, entry
         return 1, "word"
+
+    def _cuts_refusal(self, tokens: list[str], length: int) -> bool:
+        """Whether a phrase ends inside a refusal, as "I'm tired" does in "I'm tired of"."""
+        return any(
+            self._book.entries.get(tuple(tokens[start:end])) == "refuse"
+            for start in range(1, length)
+            for end in range(length + 1, min(len(tokens), length + 4) + 1)
+        )
 
 
 def _scoped(pieces: list[Piece]) -> list[Clause]:

@@ -27,6 +27,7 @@ _OWN = {"my", "our"}
 DEFINITE_COSINE = 0.7
 DEFINITE_SHARE = 0.4
 SAME_SUBJECT = 0.62  # the cosine from which a label is taken to name a topic
+ALLOWED = 0.35  # the strength of "edgy is fine"
 ASIDE = 0.4  # the weight of "my mum" in "my mum hates swearing"
 UNRELATED = 0.2  # the cosine given to a special that has no subjects
 SLACK = 2  # points of tone that "not too" allows beyond "no"
@@ -69,7 +70,9 @@ class Request:
         return refused or bool(self.unwanted or self.barred or self.barred_periods)
 
     def feel(self, mood: Mood, strength: float) -> None:
-        self.moods[mood] = max(self.moods.get(mood, 0.0), strength, key=abs)
+        """A refusal stands beside a mention, as in "the news is grim, no politics"."""
+        both = (self.moods.get(mood, 0.0), strength)
+        self.moods[mood] = min(both) if min(both) < 0 else max(both)
 
     def refusals(self) -> "Request":
         """Only what this request rules out."""
@@ -96,10 +99,13 @@ class Reader:
         alike = any(piece.kind == "alike" for clause in clauses for piece in clause.pieces)
         runs: list[_Run] = []
         for clause in clauses:
-            if clause.stance != "allow":
+            if clause.stance == "allow":
+                for mood in (p.kind for p in clause.pieces if isinstance(p.kind, Mood)):
+                    request.feel(mood, ALLOWED)
+            else:
                 _note_found(request, clause, alike or bool(request.like))
                 runs += _runs(clause)
-        implied = (mood.about for mood, strength in request.moods.items() if strength > 0)
+        implied = (mood.about for mood, strength in request.moods.items() if strength > SURE)
         runs += [_Run(subject, "want", is_subject=True) for subject in implied if subject]
         for run, topic in zip(
             runs, self._topics([run.text for run in runs], embedder), strict=True
