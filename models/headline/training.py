@@ -9,7 +9,6 @@ import nltk
 from models.headline.copies import Copies
 from models.headline.frames import frames
 from models.headline.grammar import Grammar, Rules
-from models.headline.lexicon import STAR
 from models.headline.masking import Masker
 from models.headline.ngram import DISCOUNT, END, START, Ngrams, Row, Step, history
 from models.headline.stylebook import Stylebook
@@ -63,9 +62,10 @@ class _Trainer:
         return True
 
     def add_reaction(self, reaction: str, topic: str) -> None:
-        star, *tokens = self._masker.mask(dissect(f"{{M1}} {reaction}").body)
+        # Its pronouns need somebody before them to belong to.
+        _, *tokens = self._masker.mask(dissect(f"{{M1}} {reaction}").body)
         follow_up = self._parse(tokens, "FollowUp")
-        if star != STAR or not follow_up:
+        if not follow_up:
             raise ValueError(f"This reaction does not parse: {reaction}")
         self._lines.append([token.lower() for token in tokens])
         self._clauses[topic][follow_up] = None
@@ -85,9 +85,7 @@ class _Trainer:
                         row = counts[history(past[-1].frame, words[forgotten:])]
                         row[ids.setdefault(step, len(ids))] += 1
         leads = [[ids[step] for step in self._within(LEAD, lead)] for lead in self._clauses[LEAD]]
-        rows = {
-            key: _discounted(dict(row.items()), key.count(" ") > 1) for key, row in counts.items()
-        }
+        rows = {key: _discounted(row, key.count(" ") > 1) for key, row in counts.items()}
         copies = Copies.of(self._lines, (step.word for step in ids))
         return Trained(Ngrams(order, list(ids), rows), starts, leads, self._rules, copies)
 
@@ -118,5 +116,6 @@ def _case_of(token: str, tag: str) -> str:
 
 def _discounted(counts: Mapping[int, int], backs_off: bool) -> Row:
     discount = DISCOUNT if backs_off else 0
-    weights = [round(weight, 2) for weight in accumulate(n - discount for n in counts.values())]
-    return round(discount * len(counts) / sum(counts.values()), 3), list(counts), weights
+    steps, seen = zip(*counts.items(), strict=True)  # a FreqDist's keys alone come in another order
+    weights = [round(weight, 2) for weight in accumulate(n - discount for n in seen)]
+    return round(discount * len(seen) / sum(seen), 3), steps, weights

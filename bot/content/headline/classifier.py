@@ -1,5 +1,6 @@
 """Rebuilds fitness.npz: `python -m bot.content.headline.classifier headlines.txt`."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -18,7 +19,8 @@ def labelled(corpus: Path) -> tuple[list[str], list[bool]]:
 
 def fitted(lines: list[str], fit: list[bool]) -> np.ndarray:
     """The starter corpus is added as fit, since an operator's lines may be as silly as it is."""
-    starter = bundle.starter_lines()
+    # Left in, the slots would be all that the classifier learned from it.
+    starter = [re.sub(r"\{..\}", "", line) for line in bundle.starter_lines()]
     return fit_weights(lines + starter, fit + [True] * len(starter))
 
 

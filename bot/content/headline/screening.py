@@ -6,9 +6,10 @@ classifier fitted to those labels.
 
 import hashlib
 import html
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,14 +21,12 @@ MAX_LINES = 200_000
 MAX_LINE = 400  # characters
 LEAST_CHANCE = 0.35  # lenient, since the lexicon and the grammar still stand behind it
 WEIGHTS = bundle.FOLDER / "fitness.npz"
-_PROBLEMS_SHOWN = 5
 
 
-@dataclass
-class Screened:
-    kept: dict[int, str] = field(default_factory=dict)  # by key, so that repeats count once
-    rejected: int = 0
-    problems: list[str] = field(default_factory=list)
+class Screened(NamedTuple):
+    kept: dict[int, str]  # by key, so that repeats count once
+    rejected: int
+    problems: list[str]  # one for each cause
 
 
 def key_of(line: str) -> int:
@@ -50,17 +49,20 @@ def is_known_corpus(text: str) -> bool:
 
 
 def screen(name: str, text: str) -> Screened:
-    screened = Screened()
+    kept: dict[int, str] = {}
+    rejected = defaultdict(list)
     for number, line, cause in _verdicts(name, text):
-        if not cause:
-            screened.kept.setdefault(key_of(line), " ".join(html.unescape(line).split()))
-            continue
-        screened.rejected += 1
-        if len(screened.problems) < _PROBLEMS_SHOWN:
-            screened.problems.append(f"line {number}: {cause}")
-    if not screened.kept and not screened.rejected:
+        if cause:
+            rejected[cause].append(number)
+        else:
+            kept.setdefault(key_of(line), " ".join(html.unescape(line).split()))
+    if not kept and not rejected:
         raise Refusal(f"{name} is empty. Put one headline on each line.")
-    return screened
+    problems = [
+        f"line {first}{f' and {len(more):,} more' if more else ''}: {cause}"
+        for cause, (first, *more) in rejected.items()
+    ]
+    return Screened(kept, sum(map(len, rejected.values())), problems)
 
 
 def _verdicts(name: str, text: str) -> Iterator[tuple[int, str, str]]:
