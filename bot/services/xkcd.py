@@ -122,7 +122,7 @@ class Comics:
             if finder.named(wanted):
                 return []
             vectors = embedder.embed([wanted]) if embedder else np.zeros((1, DIMENSIONS))
-            return bundled_classifiers().topics_of([wanted], vectors, fewest=0)[0]
+            return bundled_classifiers().topics_of([wanted], vectors, guess=False)[0]
 
         return _shown_topics(await asyncio.to_thread(classify), place)
 

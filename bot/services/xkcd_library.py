@@ -21,6 +21,7 @@ class Library:
         self._app = app
         self._refreshing = asyncio.Lock()
         self._shelf: Shelf | None = None
+        self._last_bundled = 0
         self._holds: tuple[list[Page], bool] | None = None
 
     async def open(self) -> None:
@@ -31,7 +32,8 @@ class Library:
         return self._shelf or await self.refresh()
 
     async def last_bundled(self) -> int:
-        return (await asyncio.to_thread(bundled_shelf)).newest
+        self._last_bundled = self._last_bundled or (await asyncio.to_thread(bundled_shelf)).newest
+        return self._last_bundled
 
     async def new_pages(self) -> list[Page]:
         return await store.after(self._app.db, await self.last_bundled())
@@ -42,9 +44,10 @@ class Library:
             pages = await self.new_pages()
             holds = (pages, self._app.service(Embedding).embedder is not None)
             if self._shelf is None or holds != self._holds:
-                shelf = bundled_shelf()
+                shelf = await asyncio.to_thread(bundled_shelf)
                 if pages:
                     shelf = await asyncio.to_thread(shelf.__add__, await self._shelved(pages))
+                    bundled_shelf.cache_clear()  # or its 40 MB would be held twice
                 self._shelf, self._holds = shelf, holds
             return self._shelf
 

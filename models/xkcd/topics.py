@@ -16,7 +16,8 @@ from models.search.embedder import unit
 from models.xkcd.vocabulary import Vocabulary
 
 HEAD_START = 0.7
-_LIKELY = 0.45  # the score that a topic needs, beyond the fewest that must be named
+_PLAUSIBLE = 0.3  # the score below which even the first topic is a guess
+_LIKELY = 0.45  # the score that a second or third topic needs
 _MOST = 3
 
 
@@ -85,10 +86,14 @@ class TopicModel:
         features, hints = self.glossary.describe(words, vectors)
         return self.ridge.predict(features) + HEAD_START * hints
 
-    def name(self, scores: np.ndarray, given: Sequence[str] = (), fewest: int = 1) -> list[str]:
+    def name(
+        self, scores: np.ndarray, given: Sequence[str] = (), *, guess: bool = True
+    ) -> list[str]:
         """One text's topics, likeliest first. Those that people have given are only ordered."""
         order = np.argsort(-scores, kind="stable")
         ranked: list[str] = self.glossary.names[order].tolist()
         if given:
             return [name for name in ranked if name in given]
-        return ranked[: np.clip((scores >= _LIKELY).sum(), fewest, _MOST)]
+        if scores.max() < _PLAUSIBLE and not guess:
+            return []
+        return ranked[: np.clip((scores >= _LIKELY).sum(), 1, _MOST)]

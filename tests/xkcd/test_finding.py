@@ -90,7 +90,7 @@ async def test_a_topic_narrows_search_latest_and_random(comics):
 async def test_any_description_gets_topics(comics):
     assert (await comics.about("a senator campaigns for re-election", CLEAN))[0] == "politics"
     assert (await comics.about("baking bread for dinner", CLEAN))[0] == "food"
-    assert await comics.about("bobby tables", CLEAN) == []
+    assert await comics.about("bobby tables", CLEAN) == await comics.about("hello", CLEAN) == []
 
 
 async def test_odd_queries_get_an_answer_and_long_ones_a_refusal(comics):

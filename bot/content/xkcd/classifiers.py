@@ -25,10 +25,10 @@ class Classifiers:
     suspicion: Suspicion
 
     def topics_of(
-        self, texts: Sequence[str], vectors: np.ndarray, fewest: int = 1
+        self, texts: Sequence[str], vectors: np.ndarray, *, guess: bool = True
     ) -> list[list[str]]:
         scores = self.topics.scores(self.vocabulary.weigh(texts), vectors)
-        return [self.topics.name(row, fewest=fewest) for row in scores]
+        return [self.topics.name(row, guess=guess) for row in scores]
 
     def screen(self, page: Page, passages: np.ndarray) -> Tier:
         """The first of `passages` is the title and alt text. With none, words decide alone."""

@@ -1,4 +1,4 @@
-"""xkcd's JSON API, described at https://xkcd.com/json.html."""
+"""xkcd's JSON API: /info.0.json is the latest comic, and /N/info.0.json any other."""
 
 import aiohttp
 
