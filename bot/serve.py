@@ -1,6 +1,7 @@
 """The life of the bot's process, from taking the data folder to a clean stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import suppress
@@ -27,8 +28,17 @@ async def serve(home: Home, token: str) -> None:
             _start_logging(app.config.log_level)
             async with TightFive(app) as bot:
                 with logging_in(token):
-                    await _until_stopped(asyncio.create_task(bot.start(token)))
+                    await _until_stopped(asyncio.create_task(_run(bot, token)))
         log.info("Stopped")
+
+
+async def _run(bot: TightFive, token: str) -> None:
+    await bot.login(token)
+    # Collections pause every reply. Spare them the libraries, and make them rarer.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
+    await bot.connect()
 
 
 async def _until_stopped(running: asyncio.Task[None]) -> None:

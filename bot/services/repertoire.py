@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
 
 import numpy as np
 
 from bot.content.joke.catalogue import Joke
-from bot.tiers import Place, Tier
+from bot.recent import Recent
+from bot.tiers import Place
 from models.joke.recommender import Recommender
 
 
@@ -32,7 +32,7 @@ class Repertoire:
             for joke in self._served
             for twin in self._twins[joke.id]
         }
-        self._fitting = lru_cache(maxsize=512)(self._find_fitting)
+        self._fitting = Recent[np.ndarray](length=1, keys=512)
         by_category = defaultdict(list)
         for joke in self._served:
             for category in joke.categories:
@@ -56,16 +56,13 @@ class Repertoire:
     def fitting(self, place: Place) -> np.ndarray:
         """The jokes that may be served in a place. Read-only: most places share one."""
         guild = place.guild if place.guild in self._hosts else None
-        return self._fitting(place.tier, guild, frozenset(place.overrides.items()))
+        known = self._fitting[place.tier, guild, *place.overrides.items()]
+        if not known:
+            fit = self.mask(joke.id for joke in self._served if joke.fits(place))
+            barred = [id for id, own in place.overrides.items() if not place.tier.admits(own)]
+            known.append(self.without(fit, barred))  # which bars their twins too
+            known[0].flags.writeable = False
+        return known[0]
 
     def _served_as(self, jokes: Iterable[str]) -> list[int]:
         return [self._stand_in[joke] for joke in jokes if joke in self._stand_in]
-
-    def _find_fitting(
-        self, tier: Tier, guild: int | None, overrides: frozenset[tuple[str, Tier]]
-    ) -> np.ndarray:
-        place = Place(tier, guild, overrides=dict(overrides))
-        barred = [id for id, own in overrides if not tier.admits(own)]  # bars its twins too
-        mask = self.without(self.mask(joke.id for joke in self._served if joke.fits(place)), barred)
-        mask.flags.writeable = False
-        return mask
