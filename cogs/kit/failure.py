@@ -71,8 +71,11 @@ async def whisper(interaction: discord.Interaction, text: str) -> None:
         await interaction.response.send_message(text, ephemeral=True)
         return
     if interaction.response.type is discord.InteractionResponseType.deferred_channel_message:
-        # The first follow-up would take over the "thinking" message, which may be public.
         placeholder = await interaction.original_response()
         if placeholder.flags.loading and not placeholder.flags.ephemeral:
+            # A follow-up would take over the public "thinking" message, unless it is filled in.
+            await interaction.edit_original_response(content="…")
+            await interaction.followup.send(text, ephemeral=True)
             await interaction.delete_original_response()
+            return
     await interaction.followup.send(text, ephemeral=True)
