@@ -9,10 +9,13 @@ from itertools import combinations
 
 import numpy as np
 from sklearn.decomposition import NMF, LatentDirichletAllocation, TruncatedSVD
+from sklearn.linear_model import Ridge
 from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from bot.content.special import bundle
-from models.special.genres import Profiler, fair_weights
+from models.special.genres import RIDGE, Profiler, fair_weights, spoken_bags
+from models.special.special import TONES
 
 
 def coherence(topics: np.ndarray, used: np.ndarray) -> float:
@@ -60,6 +63,16 @@ def main() -> None:
             f"| {name} | {coherence(topics, counts > 0):.2f} | {agreement:.2f}"
             f" | {(loadings < 0).mean():.0%} |"
         )
+
+    tones = np.array([[one.tone[tone] for tone in TONES] for one in specials])
+    said = spoken_bags(words, profiler.terms, profiler.idf)
+    guessed = cross_val_predict(
+        Ridge(RIDGE), said, tones, groups=catalogue.comedians, cv=GroupKFold()
+    )
+    print(
+        f"\nEstimated tone, for comedians not fitted on: off by {abs(guessed - tones).mean():.1f}"
+        f" of 10 (always guessing the mean: {abs(tones - tones.mean(axis=0)).mean():.1f})"
+    )
 
 
 if __name__ == "__main__":

@@ -104,7 +104,8 @@ class Wording:
             *(_KEPT_DOWN[facet] for facet in pick.limits if facet in _KEPT_DOWN),
         ]
         style = self._fitting(pick.special.style, place)[:3]
-        why = "; ".join(reasons[:REASONS_SHOWN]) or _series(style) or "the nearest in its words"
+        otherwise = "uses your words" if pick.words else _series(style) or "the nearest there is"
+        why = "; ".join(reasons[:REASONS_SHOWN]) or otherwise
         why = self._starred(why, place)
         return f"Weak match: {why}" if pick.weak else why[0].upper() + why[1:]
 

@@ -25,7 +25,7 @@ LABEL_WEIGHT = 0.4  # of the subjects and summary, beside 1 for the transcript
 MIN_COMEDIANS = 12  # a word used by fewer marks a person, not a genre
 MAX_SHARE = 0.95
 SELF_EVIDENT = 0.75  # a share that needs no backing from the labels
-RIDGE = 0.3
+RIDGE = 0.1
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,8 @@ class Profiler:
         balanced = bags * fair_weights(specials)[:, None]
         nmf = NMF(len(genres), init="custom", max_iter=500)
         nmf.fit(balanced, W=balanced @ start.T, H=start)
-        ridge = Ridge(RIDGE).fit(bags, [[one.tone[tone] for tone in TONES] for one in specials])
+        tones = [[one.tone[tone] for tone in TONES] for one in specials]
+        ridge = Ridge(RIDGE).fit(spoken_bags(words, terms, idf), tones)
         return cls(
             terms,
             idf,
@@ -79,7 +80,8 @@ class Profiler:
         return [dict(zip(self.genres.tolist(), row, strict=True)) for row in shares.tolist()]
 
     def tones(self, words: WordIndex) -> list[dict[str, float]]:
-        tones = (self.bags(words) @ self.tone_weights.T + self.tone_base).clip(0, 10)
+        said = spoken_bags(words, self.terms, self.idf)  # labels are what an added special lacks
+        tones = (said @ self.tone_weights.T + self.tone_base).clip(0, 10)
         return [dict(zip(TONES, row, strict=True)) for row in tones.round(1).tolist()]
 
 
@@ -108,10 +110,13 @@ def _vocabulary(
     return np.array(words.terms)[kept], np.log(1 / share[kept]) + 0.3
 
 
+def spoken_bags(words: WordIndex, terms: np.ndarray, idf: np.ndarray) -> np.ndarray:
+    return unit(np.log1p(words.table(terms.tolist(), {"transcript": 1})) * idf)
+
+
 def _tfidf(words: WordIndex, terms: np.ndarray, idf: np.ndarray) -> np.ndarray:
-    said = unit(np.log1p(words.table(terms.tolist(), {"transcript": 1})) * idf)
     labelled = unit(np.log1p(words.table(terms.tolist(), {"subjects": 1, "summary": 0.5})))
-    return unit(said + LABEL_WEIGHT * labelled)
+    return unit(spoken_bags(words, terms, idf) + LABEL_WEIGHT * labelled)
 
 
 def _to_one(rows: np.ndarray) -> np.ndarray:

@@ -25,9 +25,9 @@ from models.special.request import SAME_SUBJECT, Request
 FIELDS = {"transcript": 1, "subjects": 4, "summary": 3, "style": 3, "billing": 4}
 TEXT = Weights(FIELDS, meaning=0.2, k1=2.0)
 WORDS, SUBJECTS, SUMMARY, STYLE = 0.75, 0.33, 0.27, 0.3
-FINDABLE, RENOWN, GOOD_NATURE = 0.25, 0.3, 0.3
+FINDABLE, RENOWN, GOOD_NATURE = 0.35, 0.3, 0.3
 NAMED, LIKE, PERIOD = 12.0, 2.0, 2.0
-LENGTH_POWER = 0.4
+LENGTH_POWER = 0.3
 MOODS_HALVED_AT, NAMES_HALVED_AT = 25, 4  # words about subjects
 CLEAR = 0.3  # the weight or strength from which a topic or mood was really asked for
 
