@@ -32,6 +32,7 @@ class FavoritesCog(Cog):
         self, interaction: Interaction, page: app_commands.Range[int, 1, 100_000] = 1
     ) -> None:
         """The jokes that you have rated, best first, for your eyes only"""
+        self.app.service(Ratings).require_consent(visit(interaction).member)
         await interaction.response.send_message(**await _page(interaction, page), ephemeral=True)
 
 
@@ -42,7 +43,7 @@ async def _rated(interaction: Interaction) -> list[Rated]:
 
 async def _page(interaction: Interaction, page: int, note: str | None = None) -> Card:
     rated = await _rated(interaction)
-    embed = discord.Embed(title="Your favorites", description=note, colour=COLOUR)
+    embed = discord.Embed(title="Your favourites", description=note, colour=COLOUR)
     if not rated:
         embed.description = f"{note or ''}\nYou have no ratings. Try /joke, and rate it.".strip()
         return Card(embed=embed, view=controls())

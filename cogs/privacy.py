@@ -25,6 +25,7 @@ WARNING = """\
 This deletes everything above, in every server, and cannot be undone. Your ratings leave the \
 recommender at its next refit, and the operator's backups age out in 30 days.
 I keep one thing: a keyed hash of your id, so that no old reaction or backup brings you back."""
+OPTING_OUT = "From then on I still tell you jokes, but store nothing until you opt back in."
 
 _GREY, _RED = discord.ButtonStyle.secondary, discord.ButtonStyle.danger
 _BUTTONS = {
@@ -75,7 +76,8 @@ class Choice(Control[ui.Button[ui.View]], template=r"privacy:(?P<action>\w+)"):
                 await interaction.followup.send("All that I hold.", file=file, ephemeral=True)
                 return
             case "ask_delete" | "ask_opt_out":
-                embed = _embed(STORED).add_field(name="Are you sure?", value=WARNING)
+                warning = WARNING if self.action == "ask_delete" else f"{WARNING}\n{OPTING_OUT}"
+                embed = _embed(STORED).add_field(name="Are you sure?", value=warning)
                 view = controls(Choice(self.action.removeprefix("ask_")), Choice("cancel"))
                 await interaction.edit_original_response(content=None, embed=embed, view=view)
                 return

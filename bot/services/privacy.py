@@ -28,20 +28,18 @@ class Privacy:
         return {"member": member, "opted_out": self._app.consent.opted_out(member), **tables}
 
     async def forget(self, member: str, *, opt_out: bool = False) -> None:
-        consent = self._app.consent
         if opt_out:
-            await asyncio.to_thread(consent.opt_out, member)
+            await asyncio.to_thread(self._app.consent.opt_out, member)
+        await self._note_forgotten(member)  # before, so that no read-back refills the rows
         await store.delete_members(self._app.db, [member])
-        await asyncio.to_thread(consent.note_forgotten, member, self._app.clock())
+        await self._note_forgotten(member)  # and after, so that it covers a backup made between
         self._app.service(Jokes).forget(member)
         await self._scrub()
 
     async def opt_in(self, member: str) -> None:
-        consent = self._app.consent
-        if consent.opted_out(member):
-            # Reactions made while opted out must not be read back now.
-            await asyncio.to_thread(consent.note_forgotten, member, self._app.clock())
-            await asyncio.to_thread(consent.opt_in, member)
+        if self._app.consent.opted_out(member):
+            await self._note_forgotten(member)  # reactions made meanwhile must not be read back
+            await asyncio.to_thread(self._app.consent.opt_in, member)
 
     async def keep_up(self) -> None:
         """Take in deletions made in the terminal, and finish any that had to wait."""
@@ -55,6 +53,9 @@ class Privacy:
         for guild in await store.departed(db, now - GRACE_DAYS * 86400):
             await store.delete_guild(db, guild)
             await self._app.service(Settings).load()
+
+    async def _note_forgotten(self, member: str) -> None:
+        await asyncio.to_thread(self._app.consent.note_forgotten, member, self._app.clock())
 
     async def _scrub(self) -> None:
         """Leave no trace of deleted rows in the database's files."""

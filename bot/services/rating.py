@@ -20,9 +20,12 @@ class Ratings:
             raise Refusal(f"A rating runs from {LOWEST} to {HIGHEST}, and {score:g} is outside it.")
         if joke not in (await self._app.service(Refit).repertoire()).jokes:
             raise Refusal(f"There is no joke {joke} in the catalogue. An id looks like jester:50.")
+        self.require_consent(member)
+        await self._app.db.write(store.picking(member, joke, guild, score, self._app.clock()))
+
+    def require_consent(self, member: str) -> None:
         if self._app.consent.opted_out(member):
             raise Refusal("You opted out, so I keep no ratings. Use /privacy to opt back in.")
-        await self._app.db.write(store.picking(member, joke, guild, score, self._app.clock()))
 
     async def withdraw(self, member: str, joke: str) -> None:
         await self._app.db.write(*store.withdrawing(member, joke))

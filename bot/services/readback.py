@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 
 from bot.app import App
+from bot.scale import Mark
 from bot.store import meta
 from bot.store import rating as store
 from bot.store.database import Statement
@@ -51,6 +52,7 @@ class ReadBack:
         cleared: list[str | None] = [None] if lost and not tally.own else [*lost]
         changes = [step for emoji in cleared for step in store.clearing(post.message, emoji)]
         stored = {r for r in stored if None not in cleared and r.emoji not in cleared}
+        found: list[tuple[Reaction, Mark, float]] = []
         counts = Counter((reaction.emoji, reaction.burst) for reaction in stored)
         # In the message's order, which is that of first use: the best guess at which came last.
         for order, key in enumerate([*tally.counts, *counts.keys() - tally.counts.keys()]):
@@ -62,12 +64,13 @@ class ReadBack:
             now = {Reaction(member, emoji, burst) for member in holders}
             before = {r for r in stored if (r.emoji, r.burst) == key}
             changes += [store.unreacting(post.message, reaction) for reaction in before - now]
-            changes += [
-                store.reacting(post.message, reaction, mark, self._date(order), live=False)
-                for reaction in now - before
-                if self._may_learn(reaction.member, post)
-            ]
-        return changes
+            found += [(reaction, mark, self._date(order)) for reaction in now - before]
+        # Consent is asked after the last request, since a member may have left during one.
+        return changes + [
+            store.reacting(post.message, reaction, mark, at, live=False)
+            for reaction, mark, at in found
+            if self._may_learn(reaction.member, post)
+        ]
 
     async def apply(self, changes: list[Statement]) -> None:
         if changes:

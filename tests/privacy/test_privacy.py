@@ -1,12 +1,19 @@
 import asyncio
 import json
 import random
+from unittest.mock import AsyncMock
 
+import pytest
+
+from bot.consent import Consent
 from bot.scale import FACES
 from bot.services.joke import Jokes
 from bot.services.privacy import Privacy
+from bot.services.readback import ReadBack, Tally
 from bot.services.refit import Refit
 from bot.services.settings import Settings
+from bot.store import privacy as store
+from bot.store.joke import Post
 from bot.store.rating import picking
 from bot.tiers import Tier
 from tests.club import joke_in, text_of
@@ -62,6 +69,30 @@ async def test_deletion_takes_a_confirmation_and_old_reactions_do_not_undo_it(cl
     assert not on_disk(club.home, ann)
 
 
+async def test_a_read_back_in_progress_does_not_undo_a_deletion(app):
+    await app.service(Jokes).record(None, (), Post(1, 2, 3, "starter:1"))
+    readback = app.service(ReadBack)
+    (post,) = await readback.begin(app.clock())
+
+    async def holders(emoji, burst):
+        if emoji == FACES[0]:
+            return ["7"]
+        await app.service(Privacy).forget("7")
+        return ["8"]
+
+    tally = Tally({(FACES[0], False): 1, (FACES[4], False): 1}, set(), holders)
+    await readback.apply(await readback.differences(post, tally))
+    assert await app.db.read("SELECT member FROM ratings") == [("8",)]
+
+
+async def test_old_reactions_are_barred_before_the_rows_go(app, monkeypatch):
+    """Or a kill between the two would let the next read-back bring them all back."""
+    monkeypatch.setattr(store, "delete_members", AsyncMock(side_effect=TimeoutError))
+    with pytest.raises(TimeoutError):
+        await app.service(Privacy).forget("7")
+    assert Consent(app.home).forgotten_at("7")
+
+
 async def test_an_opted_out_member_gets_jokes_and_leaves_no_trace(club):
     await press(club.ann, club.general, "Opt out", "Yes, delete it all and opt out")
     await club.restart()
@@ -70,10 +101,18 @@ async def test_an_opted_out_member_gets_jokes_and_leaves_no_trace(club):
     await club.ann.react(post, FACES[4])
     assert joke_in(first) != joke_in(post)
     assert "opted out" in text_of((await club.ann.select(post, ["3"])).response)
+    assert "opted out" in text_of((await club.ann.slash(club.general, "favorites")).response)
     assert not on_disk(club.home, str(club.ann.id))
     await press(club.ann, club.general, "Opt back in")
     await club.ann.select(post, ["3"])
     assert await club.app.db.read("SELECT score FROM ratings") == [(3,)]
+
+
+async def test_only_opting_out_says_that_nothing_more_is_kept(club):
+    for label, said in [("Delete my data", False), ("Opt out", True)]:
+        panel = (await club.ann.slash(club.general, "privacy")).response
+        await club.ann.click(panel, label=label)
+        assert ("opt back in" in text_of(panel)) == said
 
 
 async def test_no_copy_lingers_in_a_page_that_was_split(app):
