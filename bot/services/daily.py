@@ -88,10 +88,8 @@ class Daily:
 
     async def settle(self, claim: Claim, message: int) -> Post:
         """The claim became this message, which takes ratings from now on."""
-        post, jokes = (
-            Post(message, claim.channel, claim.guild, claim.joke),
-            self._app.service(Jokes),
-        )
+        post = Post(message, claim.channel, claim.guild, claim.joke)
+        jokes = self._app.service(Jokes)
         if not await posted_as(self._db, message):  # a kill may have come between the two writes
             jokes.note_posted(post.channel, post.joke)
             await jokes.record(None, (), post)

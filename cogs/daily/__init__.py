@@ -12,6 +12,7 @@ from bot.errors import Refusal
 from bot.services.daily import Daily
 from bot.services.rating import Ratings
 from bot.store.daily import Claim, Schedule
+from bot.store.joke import Post
 from cogs.daily.extras import send_comic, send_headline
 from cogs.joke.embeds import joke_embed
 from cogs.joke.telling import joke_controls
@@ -19,6 +20,7 @@ from cogs.kit.cog import Cog
 from cogs.kit.door import place_of
 from cogs.kit.failure import log_failure
 from cogs.rating.faces import Faces
+from cogs.rating.sending import Sending
 from cogs.report.names import names_in
 from cogs.report.outlet import Outlet, outlet_fault
 
@@ -88,8 +90,10 @@ class DailyCog(Cog):
         # Discord answers a repeated nonce with the first message, for a few minutes. That covers
         # a request that was still on its way when the history was read.
         nonce = f"{channel.id:x}{int(slot) // 60:x}"
-        sent = await channel.send(embed=embed, view=joke_controls(joke.id), nonce=nonce)
-        await self._settle(schedule, claim._replace(joke=names_in(sent)[0]), sent)
+        with self.app.service(Sending).to(channel.id):
+            sent = await channel.send(embed=embed, view=joke_controls(joke.id), nonce=nonce)
+            post = await self._daily.settle(claim._replace(joke=names_in(sent)[0]), sent.id)
+        await self._follow_up(schedule, claim, post)
 
     async def _resolve(self, schedule: Schedule, claim: Claim) -> None:
         """Look in the channel for a post that was claimed and never recorded."""
@@ -100,12 +104,13 @@ class DailyCog(Cog):
             ):
                 unasked = message.author == self.bot.user and not message.interaction_metadata
                 if unasked and claim.joke in names_in(message):
-                    await self._settle(schedule, claim, message)
+                    post = await self._daily.settle(claim, message.id)
+                    self.bot.dispatch("post_adopted", claim.slot)
+                    await self._follow_up(schedule, claim, post)
                     return
         await self._daily.release(claim)
 
-    async def _settle(self, schedule: Schedule, claim: Claim, message: discord.Message) -> None:
-        post = await self._daily.settle(claim, message.id)
+    async def _follow_up(self, schedule: Schedule, claim: Claim, post: Post) -> None:
         channel = self.bot.get_channel(claim.channel)
         if not isinstance(channel, Outlet):
             return

@@ -47,7 +47,12 @@ class RatingCog(Cog):
     @Cog.listener()
     async def on_shard_connect(self, shard: int) -> None:
         """A new login, as opposed to a resume: Discord will not replay what was missed."""
-        await self._reader.catch_up()
+        await self._reader.catch_up(self.app.clock())
+
+    @Cog.listener()
+    async def on_post_adopted(self, due: float) -> None:
+        """A daily post was recorded late, so its first reactions went unheeded."""
+        await self._reader.catch_up(due)
 
     async def _make_way(self, channel: int, message: int) -> None:
         await self.app.service(Sending).landed(channel)

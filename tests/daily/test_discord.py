@@ -1,4 +1,5 @@
 from datetime import timedelta
+from unittest.mock import AsyncMock
 
 import discord
 import pytest
@@ -88,6 +89,18 @@ async def test_dying_at_any_step_leaves_exactly_one_post(club, monkeypatch, owne
     await club.ann.react(post, FACES[4])
     assert await club.app.service(Jokes).ratings(str(club.ann.id)) == {names_in(post)[0]: 10}
     assert await club.app.service(Daily).in_doubt(club.guild.id) == []
+
+
+async def test_a_reaction_counts_though_it_came_before_the_post_was_recorded(club, monkeypatch):
+    channel = await begin(club)
+    with monkeypatch.context() as patch:
+        patch.setattr(Daily, "settle", AsyncMock(side_effect=TimeoutError))
+        await club.env.advance_time(160)
+        await club.ann.react(channel.last_message, FACES[4])
+        await club.bob.react(channel.last_message, FACES[4])
+        await club.bob.select(channel.last_message, ["-3"])
+    await club.env.advance_time(35)
+    assert await club.app.db.read("SELECT score FROM ratings ORDER BY score") == [(-3,), (10,)]
 
 
 async def test_a_passing_error_is_retried_under_the_same_nonce(club):
