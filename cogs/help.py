@@ -17,7 +17,12 @@ _FEATURES: dict[Feature, str] = {
     "special": "**/special** stand-up for a mood: *long day, something gentle*",
     "xkcd": "**/xkcd** the relevant comic · **/xkcd-map** all of them in one picture",
     "top": "**/top** this server's best jokes and headlines",
+    "submit": "**/submit** offer a joke of your own to this server",
 }
+_IN_A_SERVER = (
+    " Managers change that in **/settings**."
+    " Right-click a post of mine and choose Apps → Report to flag it."
+)
 
 
 class HelpCog(Cog):
@@ -26,10 +31,10 @@ class HelpCog(Cog):
         """What this bot does, on one screen"""
         place, scale = visit(interaction).place, self.app.config.scale
         settings = self.app.service(Settings).of(place.guild)
-        off = settings.disabled if place.guild else {"top"}
+        off: set[Feature] = settings.disabled if place.guild else {"top"}
+        if not settings.review_channel:
+            off = off | {"submit"}
         lines = [line for feature, line in _FEATURES.items() if feature not in off]
-        if settings.review_channel:
-            lines.append("**/submit** offer a joke of your own to this server")
         faces = "  ".join(map("{} {}".format, scale.faces, map(signed, FACE_SCORES)))
         embed = discord.Embed(title="Tight Five", description="\n".join(lines), colour=COLOUR)
         embed.add_field(
@@ -40,8 +45,7 @@ class HelpCog(Cog):
         )
         embed.add_field(
             name="Good to know",
-            value=f"Content here is **{place.tier}**. Managers change that in **/settings**."
-            " Right-click a post of mine and choose Apps → Report to flag it."
+            value=f"Content here is **{place.tier}**.{_IN_A_SERVER if place.guild else ''}"
             " **/privacy** shows, exports or deletes your data.",
             inline=False,
         )

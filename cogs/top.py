@@ -17,8 +17,8 @@ from cogs.joke.telling import joke_controls
 from cogs.kit.cog import Cog
 from cogs.kit.controls import Control, controls
 from cogs.kit.door import admit, visit
+from cogs.kit.server import require_server, servers_only
 from cogs.kit.text import COLOUR, clip
-from cogs.report.outlet import servers_only
 
 SHOWN = 5
 
@@ -37,6 +37,7 @@ class TopCog(Cog):
         word: app_commands.Range[str, 1, 100] | None = None,
     ) -> None:
         """This server's best jokes and headlines"""
+        require_server(interaction)
         asker = admit(interaction, "top")
         await interaction.response.defer(ephemeral=asker.private)
         since = self.app.clock() - WEEK if period == "week" else 0

@@ -118,23 +118,23 @@ class Tastes:
             _suggest(repertoire, palate, ratings, reading, mixture, unseen),
         )
 
-    async def server(self, place: Place) -> list[Row]:
-        """From ratings given in that server, with each rater counting the same."""
-        if place.guild is None:
-            raise Refusal(
-                "A server's taste can be seen only in a server that I have been added to."
-            )
-        raters = await asyncio.to_thread(store.raters, self._app.home.database, place.guild, ENOUGH)
+    async def crowd(self, guild: int) -> tuple[str, ...]:
+        """The raters who make up a server's taste."""
+        raters = await asyncio.to_thread(store.raters, self._app.home.database, guild, ENOUGH)
         if len(raters) < GROUP:
             raise Refusal(
                 f"A server's taste takes {GROUP} members with {ENOUGH} ratings each here,"
                 " so that it gives nobody's away. This one is not there yet."
             )
-        counted = tuple(sorted(raters[: len(raters) // GROUP * GROUP][-MOST_RATERS:]))
-        state = (hash(counted), self._app.clock() // SERVER_SECONDS)
+        return tuple(sorted(raters[: len(raters) // GROUP * GROUP][-MOST_RATERS:]))
+
+    async def server(self, place: Place, crowd: tuple[str, ...]) -> list[Row]:
+        """From the crowd's ratings in that server, with each rater counting the same."""
+        assert place.guild
+        state = (hash(crowd), self._app.clock() // SERVER_SECONDS)
         if self._servers.get(place.guild, [None])[0] != state:
             palate, means = self._palate(), _means(await self._refit.repertoire())
-            shares = await asyncio.to_thread(self._blend, place.guild, counted, palate, means)
+            shares = await asyncio.to_thread(self._blend, place.guild, crowd, palate, means)
             self._servers[place.guild] = state, shares
         return _named(self._servers[place.guild][1], await self.names(place)).rows(SERVER_STEP)
 

@@ -10,9 +10,9 @@ from bot.errors import Refusal
 from bot.services.daily_calendar import read_time, read_zone, zones_like
 from bot.tiers import Tier
 from cogs.kit.cog import Cog
+from cogs.kit.server import servers_only
 from cogs.kit.text import plain
 from cogs.report.card import rule, ruling, take_down
-from cogs.report.outlet import servers_only
 from cogs.settings.daily import DailyPost
 from cogs.settings.panel import Knob
 from cogs.settings.review import Items

@@ -10,7 +10,8 @@ from bot.tiers import Place
 from cogs.kit.cog import Cog
 from cogs.kit.controls import Form
 from cogs.kit.door import admit, visit
-from cogs.report.outlet import Card, send_for_review, servers_only
+from cogs.kit.server import require_server, servers_only
+from cogs.report.outlet import Card, send_for_review
 from cogs.submission.card import Decide, submission_card
 
 
@@ -19,8 +20,8 @@ class SubmissionCog(Cog):
     @servers_only
     async def submit(self, interaction: Interaction) -> None:
         """Offer a joke of your own to this server"""
-        author = admit(interaction, "submit")
-        await self.app.service(Submissions).check(author.place.guild or 0, author.member)
+        guild, author = require_server(interaction), admit(interaction, "submit")
+        await self.app.service(Submissions).check(guild.id, author.member)
         categories = await self.app.service(Jokes).categories(author.place)
         await interaction.response.send_modal(JokeForm(categories[:25]))
 
@@ -42,7 +43,7 @@ class JokeForm(Form):
             self.add_item(ui.Label(text="Category (optional)", component=self._category))
 
     async def on_submit(self, interaction: Interaction) -> None:  # type: ignore[override]
-        assert interaction.guild
+        guild = require_server(interaction)
         await interaction.response.defer(ephemeral=True, thinking=True)
         author, category = visit(interaction), next(iter(self._category.values), None)
         submissions = interaction.client.app.service(Submissions)
@@ -56,7 +57,7 @@ class JokeForm(Form):
         async def card(_: Place) -> Card:
             return submission_card(submission)
 
-        await send_for_review(interaction.client, interaction.guild, card)
+        await send_for_review(interaction.client, guild, card)
 
 
 async def setup(bot: TightFive) -> None:

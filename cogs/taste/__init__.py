@@ -8,12 +8,14 @@ from discord import app_commands, ui
 
 from bot.client import Interaction, TightFive
 from bot.errors import Refusal
+from bot.services.rating import Ratings
 from bot.services.taste import Row, Tastes
 from bot.services.taste_refit import TasteRefit
 from cogs.joke.telling import tell
 from cogs.kit.cog import Cog
 from cogs.kit.controls import Control, controls
 from cogs.kit.door import admit
+from cogs.kit.server import require_server
 from cogs.taste.embeds import in_words, profile_embed, server_embed
 
 CHECK_SECONDS = 30
@@ -35,16 +37,17 @@ class TasteCog(Cog):
         """What your ratings say about your sense of humour"""
         asker = admit(interaction, "taste")
         tastes, model = self.app.service(Tastes), self.app.service(TasteRefit)
+        # Refusals come before the defer, which the whole channel may see.
+        crowd = await tastes.crowd(require_server(interaction).id) if server else ()
         if not server and (needed := await tastes.needed(asker.member)):
-            if self.app.consent.opted_out(asker.member):
-                raise Refusal("You opted out, so I keep no ratings. Use /privacy to opt back in.")
+            self.app.service(Ratings).require_consent(asker.member)
             raise Refusal(f"Rate {needed} more from /joke and I can tell you your taste.")
         shared = share and not asker.private
         await interaction.response.defer(ephemeral=not shared, thinking=True)
         if not model.palate:
             await model.refresh()
         if server:
-            rows = await tastes.server(asker.place)
+            rows = await tastes.server(asker.place, crowd)
             await _show(interaction, server_embed(rows), rows, None)
             return
         profile = await tastes.profile(asker.member, asker.place)

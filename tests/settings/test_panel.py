@@ -167,3 +167,10 @@ async def test_a_review_channel_must_be_writable_and_a_public_one_is_flagged(clu
     assert "Everyone can read it" in text_of(panel)
     await club.manager.click(panel, label="Have no review channel")
     assert settings_of(club).review_channel is None
+
+
+async def test_a_server_that_has_the_commands_but_not_the_bot_is_told_so(club, monkeypatch):
+    """An install link without the `bot` scope leaves a server like that."""
+    monkeypatch.setattr(club.bot, "get_guild", lambda _: None)
+    for command in ("top", "submit", "settings show"):
+        assert "added to" in refusal_in(await club.manager.slash(club.general, command))

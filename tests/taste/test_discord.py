@@ -104,6 +104,12 @@ async def test_a_server_takes_five_raters_and_gives_none_of_them_away(club):
     assert "takes 5 members" in text_of(await taste(club, server=True))
 
 
+async def test_a_share_that_is_refused_shows_the_channel_nothing(club):
+    reply = await club.ann.slash(club.general, "taste", server=True, share=True)
+    assert reply.ephemeral
+    assert "takes 5 members" in text_of(reply.response)
+
+
 async def test_without_a_chart_the_shares_are_still_there(club):
     await rate(club.app, club.ann.id, "animals", "work")
     overwrite = {club.guild.default_role: discord.PermissionOverwrite(attach_files=False)}
