@@ -1,7 +1,6 @@
 """The bundled sentiment words, from Hu and Liu's opinion lexicon."""
 
-from importlib.resources import files
-
+from bot.content.joke.catalogue import FOLDER
 from models.joke.inputs import Lexicon
 
 
@@ -10,5 +9,5 @@ def load_lexicon() -> Lexicon:
 
 
 def _words(name: str) -> frozenset[str]:
-    text = (files("bot.content") / "bundled" / "joke" / name).read_text(encoding="utf-8")
+    text = (FOLDER / name).read_text(encoding="utf-8")
     return frozenset(line for line in text.splitlines() if not line.startswith("#"))

@@ -8,15 +8,17 @@
 """
 
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from bot.content.joke.history import History, history_files, history_path
 from bot.content.joke.ratings import Survey, latest
-from bot.home import Home, replacing
+from bot.home import Home
 from models.joke.inputs import Ratings
 
+OWN = "own-"  # begins the name of an operator's set
 TELLING = 5  # ratings; two people can agree exactly on fewer
 
 _MATRICES = {  # by their rows and the most columns that they have
@@ -50,31 +52,32 @@ def shelve_jester(home: Home, source: str, history: History) -> int:
     # Also when nothing was new, in case the last import was killed just here.
     if third.exists():
         second.unlink(missing_ok=True)
-    for own in _own_files(home):
+    for own in own_files(home):
         held = History.load(own)
         rest = _without(held, fingerprints(history))
-        if len(rest.ratings.scores) < len(held.ratings.scores):
-            _save_own(own, rest, _raters(own))
+        if not len(rest.ratings.scores):
+            own.unlink()
+        elif len(rest.ratings.scores) < len(held.ratings.scores):
+            rest.save(own)
     return added
 
 
 def shelve_own(home: Home, survey: Survey) -> int:
     """How many ratings were new or changed."""
-    history, raters = survey.history, _hashes(survey.raters)
+    history = replace(survey.history, raters=_hashes(survey.raters))
     digest = hashlib.blake2b(np.unique(fingerprints(history)).tobytes(), digest_size=6)
-    path = _earlier_export(home, history, raters) or history_path(home, f"own-{digest.hexdigest()}")
+    path = _earlier_export(home, history) or history_path(home, OWN + digest.hexdigest())
     before = np.empty(0, np.uint64)
     if path.exists():
-        held, named = History.load(path), _raters(path)
-        before = _keys(held, named)
-        if not (len(raters) and np.isin(_keys(history, raters), before).any()):
+        before = _keys(held := History.load(path))
+        if not (survey.raters and np.isin(_keys(history), before).any()):
             return 0  # the same ratings, under other names or none
-        history, raters = _merged(held, named, history, raters)
+        history = _merged(held, history)
     for other in set(history_files(home)) - {path}:
         history = _without(history, fingerprints(History.load(other)))
-    added = int(np.isin(_keys(history, raters), before, invert=True).sum())
+    added = int(np.isin(_keys(history), before, invert=True).sum())
     if added:
-        _save_own(path, history, raters)
+        history.save(path)
     return added
 
 
@@ -88,43 +91,40 @@ def fingerprints(history: History) -> np.ndarray:
 def _without(history: History, others: np.ndarray) -> History:
     users = history.ratings.users
     keep = ~(np.isin(fingerprints(history), others) & (np.bincount(users) >= TELLING))[users]
-    return History(history.ids, Ratings(*(a[keep] for a in vars(history.ratings).values())))
+    return replace(history, ratings=Ratings(*(a[keep] for a in vars(history.ratings).values())))
 
 
-def _earlier_export(home: Home, history: History, raters: np.ndarray) -> Path | None:
+def _earlier_export(home: Home, history: History) -> Path | None:
     """The file whose namesakes mostly gave the same scores, where they rated the same jokes."""
     agreeing = {}
-    for path in _own_files(home) if len(raters) else ():
-        held, named = History.load(path), _raters(path)
-        if len(named):
-            same = np.isin(_keys(history, raters), _keys(held, named)).sum()
-            if same and 2 * same >= np.isin(_pairs(history, raters), _pairs(held, named)).sum():
+    for path in own_files(home) if len(history.raters) else ():
+        if len((held := History.load(path)).raters):
+            same = np.isin(_keys(history), _keys(held)).sum()
+            if same and 2 * same >= np.isin(_pairs(history), _pairs(held)).sum():
                 agreeing[path] = same
     return max(agreeing, key=agreeing.__getitem__, default=None)
 
 
-def _merged(
-    old: History, old_raters: np.ndarray, new: History, new_raters: np.ndarray
-) -> tuple[History, np.ndarray]:
-    raters, user = np.unique([*old_raters, *new_raters], return_inverse=True)
+def _merged(old: History, new: History) -> History:
+    raters, user = np.unique([*old.raters, *new.raters], return_inverse=True)
     ids, joke = np.unique([*old.ids, *new.ids], return_inverse=True)
     a, b = old.ratings, new.ratings
     both = Ratings(
-        user[np.concatenate([a.users, b.users + len(old_raters)])].astype(np.int32),
+        user[np.concatenate([a.users, b.users + len(old.raters)])].astype(np.int32),
         joke[np.concatenate([a.jokes, b.jokes + len(old.ids)])].astype(np.int32),
         np.concatenate([a.scores, b.scores]),
     )
-    return History(ids.tolist(), latest(both)), raters
+    return History(ids.tolist(), latest(both), raters)
 
 
-def _keys(history: History, raters: np.ndarray) -> np.ndarray:
+def _keys(history: History) -> np.ndarray:
     """For each rating, a hash of the joke, the score and, if known, the rater's name."""
     hashes = _rating_hashes(history)
-    return hashes ^ raters[history.ratings.users] if len(raters) else hashes
+    return hashes ^ history.raters[history.ratings.users] if len(history.raters) else hashes
 
 
-def _pairs(history: History, raters: np.ndarray) -> np.ndarray:
-    return raters[history.ratings.users] - _hashes(history.ids)[history.ratings.jokes]
+def _pairs(history: History) -> np.ndarray:
+    return history.raters[history.ratings.users] - _hashes(history.ids)[history.ratings.jokes]
 
 
 def _rating_hashes(history: History) -> np.ndarray:
@@ -142,20 +142,5 @@ def _size(path: Path) -> int:
     return len(History.load(path).ratings.scores) if path.exists() else 0
 
 
-def _own_files(home: Home) -> list[Path]:
-    return [path for path in history_files(home) if path.stem.startswith("own-")]
-
-
-def _raters(path: Path) -> np.ndarray:
-    with np.load(path) as saved:
-        return saved.get("raters", _hashes([]))
-
-
-def _save_own(path: Path, history: History, raters: np.ndarray) -> None:
-    """A history with its raters' names, hashed, in the same file."""
-    if not len(history.ratings.scores):
-        path.unlink()
-        return
-    with replacing(path) as file:
-        ids = np.array(history.ids, dtype=str)
-        np.savez(file, ids=ids, raters=raters, **vars(history.ratings))
+def own_files(home: Home) -> list[Path]:
+    return [path for path in history_files(home) if path.stem.startswith(OWN)]
