@@ -27,6 +27,8 @@ class Backups:
             raise Refusal(f"{destination} is a folder. Name a file, such as tightfive.zip.")
         if destination.resolve().parent == home.root and destination.exists():
             raise Refusal(f"That would overwrite {destination.name} in the data folder.")
+        if destination.exists() and not store.replaceable(destination):
+            raise Refusal(f"{destination} exists and is not a backup. Choose another name.")
         await self._app.bulk(store.write_backup, home, destination, self._app.clock())
 
     async def on_schedule(self) -> None:

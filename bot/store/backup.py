@@ -40,6 +40,14 @@ def write_backup(home: Home, destination: Path, now: float) -> None:
                     archive.write(path, name)
 
 
+def replaceable(path: Path) -> bool:
+    """An earlier backup, or an empty file such as `mktemp` makes."""
+    if not (path.is_file() and zipfile.is_zipfile(path)):
+        return path.is_file() and not path.stat().st_size
+    with zipfile.ZipFile(path) as archive:
+        return _MADE in archive.namelist()
+
+
 def unpack(backup: Path, into: Home) -> float:
     """Unpack a backup into an empty folder and check it. Returns when it was made."""
     try:

@@ -97,3 +97,10 @@ async def test_backups_come_on_schedule_and_old_ones_go_but_never_the_newest(hom
     assert await backups_on(31) == ["01-03", "02-01"]
     configure(home, backup_hours=0)
     assert await backups_on(300) == ["02-01"]
+
+
+def test_a_backup_replaces_only_a_backup_or_an_empty_file(tightfive, saved, tmp_path):
+    (jokes := tmp_path / "jokes.csv").write_text("mine")
+    (empty := tmp_path / "empty").touch()
+    assert [tightfive("backup", path).status for path in (saved, empty, jokes)] == [0, 0, 1]
+    assert jokes.read_text() == "mine"
