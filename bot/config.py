@@ -6,7 +6,15 @@ import tomllib
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
 from bot.errors import Refusal
@@ -43,6 +51,14 @@ class Config(BaseModel):
     def _in_any_case(cls, level: object) -> str:
         return str(level).lower()
 
+    @field_validator("embedding_folder")
+    @classmethod
+    def _from_the_data_folder(cls, folder: Path | None, info: ValidationInfo) -> Path | None:
+        """So that it names one place, wherever a command is run from."""
+        if not (folder and info.context):
+            return folder
+        return Path(info.context.root, os.path.expanduser(folder))  # noqa: PTH111 (it never raises)
+
     @model_validator(mode="after")
     def _emoji_make_a_scale(self) -> Self:
         _ = self.scale
@@ -56,7 +72,8 @@ def load_config(home: Home) -> Config:
         raise Refusal(f"{home.config} is over {MAX_CONFIG_BYTES:,} bytes, too large for settings.")
     try:
         settings = tomllib.loads(_read(home.config))
-        return Config.model_validate({key.lower(): value for key, value in settings.items()})
+        settings = {key.lower(): value for key, value in settings.items()}
+        return Config.model_validate(settings, context=home)
     except RecursionError:
         raise Refusal(f"{home.config} is nested too deeply to be settings.") from None
     except tomllib.TOMLDecodeError as error:

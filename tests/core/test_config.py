@@ -50,3 +50,9 @@ def test_the_environment_overrides_the_saved_token(home, monkeypatch):
     home.token.write_text("saved")
     monkeypatch.setenv("DISCORD_TOKEN", "given")
     assert load_token(home) == "given"
+
+
+@pytest.mark.parametrize("folder", ["models/mini", "~/mini"])
+def test_the_embedding_folder_does_not_depend_on_where_a_command_runs(home, folder):
+    home.config.write_text(f"embedding_folder = '{folder}'")
+    assert load_config(home).embedding_folder == home.root / Path(folder).expanduser()
