@@ -1,4 +1,4 @@
-"""`data fetch`, `data import` and `data status`."""
+"""`data fetch`, `data import`, `data remove` and `data status`."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from bot.services.data import Outcome
 
 commands = typer.Typer()
-data = typer.Typer(help="Fetch, import and list jokes, ratings, headlines and specials.")
+data = typer.Typer(help="Fetch, import, remove and list jokes, ratings, headlines and specials.")
 commands.add_typer(data, name="data")
 
 
@@ -77,6 +77,23 @@ def import_(
         raise Refusal(f"There is no file or folder {', '.join(absent)}.")
     if failures := with_app(run):
         raise Refusal("\n".join(dict.fromkeys(failures)))
+
+
+@data.command()
+def remove(
+    names: Annotated[
+        list[str],
+        typer.Argument(help="Ids (own:pun-1, own:*), sets of ratings, or files of jokes."),
+    ],
+    as_json: Json = False,
+) -> None:
+    """Take back jokes or ratings of your own that you imported."""
+    from bot.services.data import Data
+
+    jokes, ratings, _ = with_app(lambda app: app.service(Data).remove(names))
+    sets = [path.stem for path in ratings]
+    gone = [f"{len(jokes):,} joke{'s' * (len(jokes) > 1)}"] * bool(jokes) + sets
+    emit(as_json, {"jokes": jokes, "ratings": sets}, f"Removed {', '.join(gone)}.")
 
 
 @data.command()

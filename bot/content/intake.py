@@ -21,7 +21,6 @@ from bot.content.report import Imported
 from bot.content.table import is_json
 from bot.errors import Refusal, diagnose
 from bot.home import Home
-from bot.store.data import revising
 from bot.store.database import Statement
 from bot.store.joke import StoredJoke, adding, all_jokes
 from bot.tiers import Tier
@@ -31,9 +30,10 @@ Kind = Literal["jokes", "ratings", "headlines", "specials"]
 WHOLE_COLLECTION = 100  # jokes; fewer, offered as the operator's own, are taken as that
 
 # In a folder or an archive, --kind speaks only for files like these, and not for paperwork.
-_TABLES = {".csv", ".tsv", ".txt", ".dat", ".json", ".jsonl", ".ndjson", ".xls", ".xlsx"}
+_TABLES = {".csv", ".tsv", ".txt", ".md", ".dat", ".json", ".jsonl", ".ndjson", ".xls", ".xlsx"}
 _SUBTITLES = {".srt", ".vtt"}
 _PAPERWORK = {"readme", "license", "licence", "copying"}
+_MARKUP = {".htm", ".html", ".pdf", ".rtf", ".sql", ".toml", ".xml", ".yaml", ".yml"}
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,9 @@ class _Intake:
         self._home, self._request, self._haul = home, request, Haul()
         self._before = load_catalogue(home.database)
         self._catalogue = dict(self._before)
-        self._fidelity = {joke.id: joke.fidelity for joke in all_jokes(home.database)}
+        stored = all_jokes(home.database)
+        self._fidelity = {joke.id: joke.fidelity for joke in stored}
+        self._removed = {joke.id: joke.text for joke in stored if joke.id not in self._before}
         self._pages: dict[str, list[Entry]] = {}  # Jester's texts, by the folder that holds them
 
     def each(self, members: Iterable[Path | File]) -> None:
@@ -100,12 +102,7 @@ class _Intake:
         for folder, pages in self._pages.items():
             self._collection(folder, pages, Problems())
         if self._catalogue != self._before:
-            settled = own.settle_twins(self._catalogue).values()
-            self._haul.statements += [
-                revising(joke.id, joke.text, joke.tier, joke.categories, joke.twin)
-                for joke in settled
-                if joke != self._before.get(joke.id)
-            ]
+            self._haul.statements += own.revisions(self._before, self._catalogue)
         return self._haul
 
     def _read(self, file: File, alone: bool) -> None:
@@ -119,6 +116,8 @@ class _Intake:
         if listed and (kind != "jokes" or all(labelled_ids(entry.text) for entry in listed)):
             folder = file.name if alone or len(listed) > 1 else str(name.parent)
             self._pages.setdefault(folder, []).extend(listed)
+        elif kind and file.suffix in _MARKUP:
+            raise Refusal(f"I cannot read {file.suffix} files. Save {file.name} as text or CSV.")
         elif not file.is_workbook and is_known_corpus(file.text):
             self._haul.texts.append(Passage("headlines", file.name, file.text, known=True))
         elif not (self._take_ratings(file, kind) or self._take_jokes(file, kind)):
@@ -158,7 +157,7 @@ class _Intake:
         if known >= (max(WHOLE_COLLECTION, len(entries)) if kind else max(1, len(entries) / 2)):
             self._collection(file.name, entries, problems)
         elif kind == "jokes":
-            added = own.adopt(entries, self._request.tier, self._catalogue, problems)
+            added = own.adopt(entries, self._request.tier, self._catalogue, self._removed, problems)
             self._report(file.name, "jokes", added, len(entries), problems)
         else:
             return False
@@ -186,7 +185,9 @@ class _Intake:
 
 def _plain_text(file: File, kind: Kind) -> str:
     """Headlines in a table are read as jokes are, and passed on one a line."""
-    if kind == "headlines" and (file.is_workbook or is_json(file) or file.suffix == ".csv"):
+    if kind == "headlines" and (
+        file.is_workbook or is_json(file) or file.suffix in (".csv", ".tsv")
+    ):
         return "\n".join(" ".join(entry.text.split()) for entry in read_jokes(file)[0])
     return file.text
 

@@ -47,7 +47,8 @@ def read_tables(file: File) -> Iterator[Iterator[Row]]:
 
 
 def is_json(file: File) -> bool:
-    return not file.is_workbook and (file.suffix == ".json" or bool(_JSON.match(file.text)))
+    named = file.suffix in (".json", ".jsonl", ".ndjson")
+    return not file.is_workbook and (named or bool(_JSON.match(file.text)))
 
 
 def lines_of(file: File) -> list[str]:

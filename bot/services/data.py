@@ -2,18 +2,20 @@
 
 import asyncio
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from filelock import AsyncFileLock
 
 from bot.app import App
 from bot.content.files import File
 from bot.content.intake import Kind, Passage, Request, take
 from bot.content.joke.catalogue import load_catalogue
 from bot.content.joke.history import History, history_files, history_path
+from bot.content.joke.removal import Removal, plan_removal
 from bot.content.report import Imported
 from bot.content.sources import SOURCES, Source
 from bot.errors import Refusal
@@ -49,7 +51,6 @@ class Holding:
 class Data:
     def __init__(self, app: App) -> None:
         self._app = app
-        self._busy = asyncio.Lock()
 
     async def import_path(
         self, path: Path, kind: Kind | None = None, tier: Tier | None = None
@@ -60,6 +61,16 @@ class Data:
         if tier and not kind:
             raise Refusal("--tier is for your own files. Say what they hold with --kind.")
         return await self._take(path, Request(kind, tier or Tier.NEVER))
+
+    async def remove(self, names: Sequence[str]) -> Removal:
+        """The operator's own jokes and sets of ratings. Members' ratings stay."""
+        async with self._turn():
+            removal = await self._app.bulk(plan_removal, self._app.home, names)
+            await self._app.db.write(*removal.statements)
+            for path in removal.ratings:
+                path.unlink()
+        await self.learn()
+        return removal
 
     async def learn(self) -> None:
         await self._app.service(Refit).refresh()
@@ -115,6 +126,10 @@ class Data:
         held += [Holding("headlines", "headlines", headlines)] * bool(headlines)
         return held + [Holding("own", "specials", specials)] * bool(specials)
 
+    def _turn(self) -> AsyncFileLock:
+        """An import depends on what is here, so they take turns, across processes too."""
+        return AsyncFileLock(self._app.home.root / "import.lock")
+
     async def _take_download(self, source: Source, file: File) -> list[Imported]:
         try:
             outcome = await self._take(file, Request(only=source.only))
@@ -125,7 +140,7 @@ class Data:
         return outcome.reports
 
     async def _take(self, source: Path | File, request: Request) -> Outcome:
-        async with self._busy:
+        async with self._turn():
             haul = await self._app.bulk(take, self._app.home, source, request)
             await self._app.db.write(*haul.statements)
         outcome = Outcome(haul.reports, haul.skipped)

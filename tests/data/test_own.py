@@ -1,5 +1,6 @@
 """An operator's own jokes and ratings."""
 
+import asyncio
 import json
 import signal
 import subprocess
@@ -9,9 +10,12 @@ from unittest.mock import AsyncMock
 import pytest
 
 from bot.content.joke.history import History, history_files
+from bot.errors import Refusal
+from bot.services.data import Data
 from bot.services.headline import Headlines
 from bot.services.special import Specials
 from bot.store import meta
+from bot.store.joke import record
 from bot.tiers import Tier
 from tests.data.samples import CAFE, LLAMA, TAILOR, as_csv, counts, matrix, save, told, workbook
 
@@ -156,3 +160,70 @@ def test_a_kill_while_saving_leaves_nothing_half_done(tightfive, home, tmp_path)
     assert counts(home) == {}
     assert tightfive("data", "import", path).status == 0
     assert sum(counts(home).values()) == sum(row[0] for row in rows)
+
+
+async def test_plain_words_overrule_the_stated_tier(add, home):
+    jokes = [f"{LLAMA} Hell.", f"{TAILOR} Blowjobs.", {"text": CAFE, "tags": "Jailbait"}]
+    for _ in range(2):
+        report = await add(jokes)
+        assert [joke.tier for joke in told(home, "own:").values()] == ["clean", "adult", "never"]
+        assert [problem[:19] for problem in report.problems] == [
+            "entry 2: made adult",
+            "entry 3: will be sh",
+        ]
+
+
+async def test_a_row_flagged_nsfw_is_adult(add, home):
+    await add([{"text": LLAMA, "over_18": False}, {"text": CAFE, "over_18": True}])
+    assert [joke.tier for joke in told(home, "own:").values()] == ["clean", "adult"]
+
+
+@pytest.mark.parametrize("kind", ["jokes", "headlines"])
+async def test_markup_is_not_taken_for_lines_of_text(data, tmp_path, kind):
+    path = save(tmp_path, "ours.rtf", "{\\rtf1\\ansi\n\\f0 " + LLAMA + "}")
+    with pytest.raises(Refusal, match=r"cannot read \.rtf"):
+        await data.import_path(path, kind, Tier.CLEAN)
+
+
+async def test_imports_at_once_do_not_share_an_id(app, home, tmp_path):
+    paths = [
+        save(tmp_path, f"{n}.json", json.dumps({"id": 1, "text": text}))
+        for n, text in enumerate([LLAMA, CAFE])
+    ]
+    await asyncio.gather(*(Data(app).import_path(path, "jokes", Tier.CLEAN) for path in paths))
+    assert {joke.text for joke in told(home, "own:").values()} == {LLAMA, CAFE}
+
+
+def test_removing_and_importing_again_relaxes_a_tier_and_keeps_ratings(tightfive, home, tmp_path):
+    path = save(tmp_path, "ours.json", json.dumps({"a": LLAMA, "b": CAFE}))
+    tightfive("data", "import", path, "--kind", "jokes", "--tier", "adult")
+    tightfive("rate", "own:a", "7")
+    assert tightfive("data", "remove", path).out == "Removed 2 jokes.\n"
+    assert not told(home, "own:")
+    assert CAFE not in tightfive("joke", "-n", "999", "--content", "adult").out
+
+    tightfive("data", "import", path, "--kind", "jokes", "--tier", "clean")
+    assert [joke.tier for joke in told(home, "own:").values()] == ["clean", "clean"]
+    (rating,) = tightfive("export", "--json").records[0]["ratings"]
+    assert (rating["joke"], rating["rating"]) == ("own:a", 7)
+
+
+async def test_a_removed_id_is_free_only_if_nobody_met_its_joke(add, app, data, home):
+    await add([{"id": 1, "text": LLAMA}, {"id": 2, "text": f"{LLAMA} Honestly."}])
+    await record(app.db, 0, "ann", ["own:1"], None)
+    await data.remove(["own:1"])
+    assert told(home, "own:")["own:2"].twin is None
+    await data.remove(["own:*"])
+    await add([{"id": 1, "text": TAILOR}, {"id": 2, "text": CAFE}])
+    own = told(home, "own:")
+    assert "own:1" not in own and own["own:2"].text == CAFE and len(own) == 2
+
+
+async def test_only_what_is_the_operators_can_be_removed(rate, data, home):
+    await rate("ann,5,1\n")
+    (name,) = counts(home)
+    with pytest.raises(Refusal, match="starter:1 matches none"):
+        await data.remove([name, "starter:1"])
+    assert counts(home)
+    await data.remove([name])
+    assert not counts(home)

@@ -208,3 +208,51 @@ PACKED = [RATINGS_AS_SAVED["xlsx"], zipped({"a.csv": CLEAN}), gzip.compress(CLEA
 def test_damage_is_read_or_refused(whole, at, noise, cut):
     at %= len(whole)
     read_every_way(file(whole[:at] + noise + (b"" if cut else whole[at + len(noise) :])))
+
+
+def test_utf_8_is_never_taken_for_another_encoding():
+    text = "user,joke,rating\nann,50,7.5\nann,32,−2.25\nZoë,jester:5,10\nbob,7,−10\nbob,8,0\n"
+    assert file(text).text == text
+
+
+@settings(derandomize=True)
+@given(
+    st.text(st.characters(exclude_categories=["Cc", "Cf", "Cs"])),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_any_unicode_text_is_read_back(text, encoding):
+    assert file(f"a{text}".encode(encoding)).text == f"a{text}"
+
+
+def test_a_name_is_one_rater_however_its_accent_is_stored():
+    assert rated(CLEAN.replace("é", "e\u0301")) == (RATED, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "jokes"),
+    [
+        ("a.txt", "1. Who?\n   Me.\n2) Two.\n\n3. Three.", ["Who?\nMe.", "Two.", "Three."]),
+        ("a.txt", "• One.\n• Two.", ["One.", "Two."]),
+        ("a.md", "# Ours\n\n- One.\n- Two.\n\n## More\n- Three.", ["One.", "Two.", "Three."]),
+        ("a.txt", "Q: Who?\nA: Me.\nTwo.", ["Q: Who?\nA: Me.", "Two."]),
+        ("a.txt", "- Who?\n- Me.\n\n- Why?\n- So.", ["- Who?\n- Me.", "- Why?\n- So."]),
+        ("a.txt", "Rules:\n1. Eat.\n2. Nap.\n\nTwo.", ["Rules:\n1. Eat.\n2. Nap.", "Two."]),
+        ("a.csv", "title,selftext,score\nWho?,Me.,4", ["Who?\nMe."]),
+    ],
+)
+def test_lists_are_parted_into_jokes_and_dialogue_is_not(name, content, jokes):
+    assert texts(content, name) == jokes
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.jsonl", '// exported\n{"text": "One."}'), ("a.csv", ',0\n0,One.\n1,"Two, too."')],
+)
+def test_a_tables_syntax_is_not_taken_for_jokes(name, content):
+    with pytest.raises(Refusal):
+        read_jokes(file(content, name))
+
+
+def test_a_code_fence_is_no_joke():
+    entries, _ = read_jokes(file("```csv\njoke\nOne.\n```"))
+    assert [entry.text for entry in entries] == ["One."]

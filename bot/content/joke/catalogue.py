@@ -11,6 +11,7 @@ from bot.store.joke import all_jokes
 from bot.tiers import Place, Tier
 
 FOLDER = BUNDLED / "joke"
+OWN = "own:"  # begins the id of an operator's joke
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,8 @@ def load_catalogue(database: Path) -> dict[str, Joke]:
     fields = {label["id"]: {"text": ""} | label for label in _bundled("labels.jsonl")}
     fields |= {joke["id"]: {"tier": Tier.CLEAN} | joke for joke in _bundled("starter.jsonl")}
     for stored in all_jokes(database):
+        if stored.id.startswith(OWN) and not stored.tier:  # removed; the row only reserves its id
+            continue
         unlabelled = vars(stored) | {"tier": stored.tier or Tier.NEVER}
         del unlabelled["fidelity"]
         fields.setdefault(stored.id, unlabelled)["text"] = stored.text

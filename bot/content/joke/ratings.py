@@ -1,6 +1,7 @@
 """Reads ratings: Jester's matrices, and rows of user, joke and rating."""
 
 import re
+import unicodedata
 from array import array
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
@@ -92,7 +93,7 @@ def _rated(
             elif not LOWEST <= (score := as_number(rating)) <= HIGHEST:
                 problems.reject(row.where, f"{quoted(rating)} {_OUTSIDE}")
             else:
-                yield Rated(user, joke, score)
+                yield Rated(unicodedata.normalize("NFC", user), joke, score)
 
 
 def _layout(head: list[Row]) -> tuple[int, Columns] | None:

@@ -4,13 +4,13 @@ import html
 import re
 from collections.abc import Iterator
 from itertools import islice
-from statistics import median
 from typing import NamedTuple
 
 import ftfy
 
 from bot.content.columns import RAGGED, Columns, Problems, find_header, peek, quoted
 from bot.content.files import File
+from bot.content.joke.prose import part
 from bot.content.table import Row, as_text, is_json, lines_of, read_tables
 from bot.errors import Refusal
 from bot.tiers import Tier
@@ -22,10 +22,11 @@ MAX_TEXT = 2000  # what Discord shows of a message
 SYNONYMS = {
     "text": ("joketext", "text", "joke", "jokes", "oneliner", "content", "headline", "headlines"),
     "setup": ("setup", "question", "q", "title"),
-    "punchline": ("punchline", "delivery", "answer", "a", "body"),
+    "punchline": ("punchline", "delivery", "answer", "a", "body", "selftext"),
     "id": ("id", "jokeid", "number", "no", "key"),
     "categories": ("categories", "category", "tags", "tag", "topic", "genre", "type"),
     "tier": ("tier",),
+    "nsfw": ("nsfw", "over18"),
 }
 
 # Of two copies of a text the higher is kept. Only Jester's list has every line break.
@@ -35,9 +36,9 @@ _LISTED = re.compile(r"^\d+:\s*<p>((?:(?!<p>).){1,20000}?)</p>", re.DOTALL | re.
 _PAGE_START, _PAGE_END = "<!--begin of joke", "<!--end of joke"
 _BREAK = re.compile(r"</?(?:br|p|ul|tr|table)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
-_DIVIDER = re.compile(r"\s*(?:%+|[-=*_~]{3,})\s*")
 _NO_JOKE = re.compile(r"[\d\s.,;+-]+|[a-z]+:\S+")
-_LONGEST_VERSE = 8  # lines; longer paragraphs are lists of jokes
+_FENCE = re.compile(r"```\w*")
+_YES = ("true", "yes", "1")
 
 
 class Entry(NamedTuple):
@@ -77,7 +78,7 @@ def read_jokes(file: File) -> tuple[list[Entry], Problems]:
     jokes = []
     for entry in entries:
         text = tidy(entry.text[: 10 * MAX_TEXT])
-        if not text:
+        if not text or _FENCE.fullmatch(text):
             problems.reject(entry.where, "has no text")
         elif _NO_JOKE.fullmatch(text):
             problems.reject(entry.where, f"{quoted(text)} is only a number or an id")
@@ -116,14 +117,13 @@ def _entries(file: File, problems: Problems) -> Iterator[Entry]:
         return
     head, rows, header = headless
     if prose:
-        yield from _from_prose(lines_of(file), max(header, 0), problems)
+        for line, text in part(lines_of(file), max(header, 0), file.suffix == ".md", problems):
+            yield Entry(f"line {line}", text)
         return
     widths = {sum(bool(as_text(cell)) for cell in row.cells) for row in head}
-    if (
-        header < 0
-        and max(widths, default=0) > 1
-        and (len(widths) == 1 < len(head) or not delimited)
-    ):
+    numbered = all(as_text(row.cells[0]).isdigit() for row in head[1:])
+    columned = not delimited or (len(head) > 1 and (len(widths) == 1 or numbered))
+    if header < 0 and max(widths, default=0) > 1 and columned:
         raise Refusal(
             f"{file.name} has several columns, and none is headed `text`, or `setup` and"
             " `punchline`. Add a header row, or save one joke a line as .txt."
@@ -138,7 +138,9 @@ def _entries(file: File, problems: Problems) -> Iterator[Entry]:
 
 def _from_columns(columns: Columns, rows: Iterator[Row], problems: Problems) -> Iterator[Entry]:
     for row in columns.under(rows):
-        text, setup, punchline, id, categories, tier = (columns.get(row, name) for name in SYNONYMS)
+        text, setup, punchline, id, categories, tier, nsfw = (columns.get(row, n) for n in SYNONYMS)
+        if nsfw.lower() in _YES and tier.lower() != Tier.NEVER:
+            tier = Tier.ADULT
         if columns.overflows(row):
             problems.reject(row.where, RAGGED)
         elif not text and bool(setup) != bool(punchline) and "setup" in columns.positions:
@@ -147,22 +149,3 @@ def _from_columns(columns: Columns, rows: Iterator[Row], problems: Problems) -> 
             opening = text or setup
             told = opening if opening.endswith(punchline) else f"{opening}\n{punchline}"
             yield Entry(row.where, told, id, categories, tier.lower())
-
-
-def _from_prose(lines: list[str], skip: int, problems: Problems) -> Iterator[Entry]:
-    """Jokes parted by dividers such as `%` or `---`, else by empty lines, else one a line."""
-    numbered = list(enumerate(lines, start=1))[skip:]
-    divided = any(map(_DIVIDER.fullmatch, lines))
-    blocks: list[list[tuple[int, str]]] = [[]]
-    for number, line in numbered:
-        if _DIVIDER.fullmatch(line) if divided else not line.strip():
-            blocks.append([])
-        elif blocks[-1] or line.strip():
-            blocks[-1].append((number, line))
-    blocks = [block for block in blocks if block]
-    if not divided and (len(blocks) < 2 or median(map(len, blocks)) > _LONGEST_VERSE):
-        blocks = [[line] for block in blocks for line in block]
-    elif not divided and any(len(block) > 1 for block in blocks):
-        problems.note("Empty lines were taken to part the jokes. With none, each line is a joke.")
-    for block in blocks:
-        yield Entry(f"line {block[0][0]}", "\n".join(line for _, line in block))

@@ -1,0 +1,50 @@
+"""Taking back an operator's own jokes and sets of ratings. This is bulk work."""
+
+from collections.abc import Mapping, Sequence
+from fnmatch import filter as matching
+from pathlib import Path
+from typing import NamedTuple
+
+from bot.content.files import File, unpack
+from bot.content.joke import own, shelf
+from bot.content.joke.catalogue import OWN, Joke, load_catalogue
+from bot.content.joke.known import digest
+from bot.content.joke.texts import read_jokes
+from bot.errors import Refusal
+from bot.home import Home
+from bot.store.data import removing
+from bot.store.database import Statement
+
+
+class Removal(NamedTuple):
+    jokes: list[str]
+    ratings: list[Path]
+    statements: list[Statement]
+
+
+def plan_removal(home: Home, names: Sequence[str]) -> Removal:
+    """A name is an id, a set of ratings, a pattern for either, or a file of jokes."""
+    catalogue = load_catalogue(home.database)
+    jokes = {id: joke for id, joke in catalogue.items() if id.startswith(OWN)}
+    sets = {path.stem: path for path in shelf.own_files(home)}
+    named = set()
+    for name in names:
+        if Path(name).is_file():
+            found = _told_in(Path(name), jokes)
+        else:
+            found = matching([*jokes, *sets], name.lower())
+        if not found:
+            raise Refusal(
+                f"{name} matches none of your own jokes or ratings, so nothing was removed."
+                " Name an id such as own:pun-1, a set from `data status`, or a file of jokes."
+            )
+        named.update(found)
+    gone = [id for id in jokes if id in named]
+    rest = {id: joke for id, joke in catalogue.items() if id not in named}
+    statements = [*removing(gone), *own.revisions(catalogue, rest)] if gone else []
+    return Removal(gone, [path for name, path in sets.items() if name in named], statements)
+
+
+def _told_in(path: Path, jokes: Mapping[str, Joke]) -> list[str]:
+    told = {digest(entry.text) for file in unpack(File.read(path)) for entry in read_jokes(file)[0]}
+    return [id for id, joke in jokes.items() if digest(joke.text) in told]
