@@ -5,6 +5,7 @@ from typing import NamedTuple
 from bot.app import App
 from bot.services.headline import ASKER
 from bot.services.refit import Refit
+from bot.services.special import Specials
 from bot.services.xkcd_library import Library
 from bot.store import report as store
 from bot.tiers import Place, Tier
@@ -43,4 +44,9 @@ async def _comic(app: App, guild: int, name: str) -> Item | None:
     return None
 
 
-_FINDERS = {"headline": _headline, "xkcd": _comic}
+async def _special(app: App, guild: int, name: str) -> Item | None:
+    heading = await app.service(Specials).heading(name.partition(":")[2])
+    return Item(name, "special", heading, Tier.CLEAN) if heading else None
+
+
+_FINDERS = {"headline": _headline, "special": _special, "xkcd": _comic}

@@ -10,7 +10,7 @@ from bot.errors import Refusal
 from bot.services.embedding import Embedding
 from bot.services.special_wording import Listing, Wording
 from bot.store import special as store
-from bot.tiers import Place
+from bot.tiers import Place, Tier
 from models.special.finder import Finder
 
 MAX_DESCRIPTION = 2000
@@ -54,6 +54,8 @@ class Specials:
             raise Refusal(f"Describe it in at most {MAX_DESCRIPTION:,} characters.")
         loaded, key = await self.load(), genre_key(genre) if genre else None
         seen = await store.seen(self._app.db, member) if member else set()
+        handles = loaded.wording.ids.items()
+        barred = {id for handle, id in handles if not place.shows(f"special:{handle}", Tier.CLEAN)}
         picks = await asyncio.to_thread(
             loaded.finder.find,
             description,
@@ -61,7 +63,7 @@ class Specials:
             count,
             genre=key,
             like=like,
-            hidden=() if include_seen else seen,
+            hidden=barred if include_seen else barred | seen,
         )
         listings = [loaded.wording.listing(pick, place, pick.special.id in seen) for pick in picks]
         return Found(listings, _notice(listings, count))
@@ -71,6 +73,15 @@ class Specials:
         if id := (await self.load()).wording.ids.get(handle):
             return id
         raise Refusal("That special is no longer in the catalogue.")
+
+    async def heading(self, handle: str) -> str | None:
+        """What the special with this handle is called, in words fit for any channel."""
+        loaded = await self.load()
+        if id := loaded.wording.ids.get(handle):
+            catalogue = loaded.finder.catalogue
+            special = catalogue.specials[catalogue.positions[id]]
+            return loaded.wording.starred(f"{special.comedian}: {special.title}", Place())
+        return None
 
     async def mark_seen(self, member: str, id: str, *, toggle: bool = False) -> None:
         """Hide a special from a member; with `toggle`, bring back one that is hidden."""

@@ -67,7 +67,7 @@ class Wording:
 
     def listing(self, pick: Pick, place: Place, seen: bool) -> Listing:
         special, names = pick.special, bundle.genre_names()
-        comedian, title = (self._starred(text, place) for text in (special.comedian, special.title))
+        comedian, title = (self.starred(text, place) for text in (special.comedian, special.title))
         return Listing(
             special.id,
             _handle(special.id),
@@ -85,7 +85,7 @@ class Wording:
 
     def _summary(self, special: Special, place: Place) -> str:
         if special.summary and self._fitting([special.summary], place):
-            return self._starred(special.summary, place)
+            return self.starred(special.summary, place)
         subjects = self._fitting(special.subjects, place)[:4]
         return f"On {_series(subjects)}." if subjects else "Added by this bot's operator."
 
@@ -106,14 +106,14 @@ class Wording:
         style = self._fitting(pick.special.style, place)[:3]
         otherwise = "uses your words" if pick.words else _series(style) or "the nearest there is"
         why = "; ".join(reasons[:REASONS_SHOWN]) or otherwise
-        why = self._starred(why, place)
+        why = self.starred(why, place)
         return f"Weak match: {why}" if pick.weak else why[0].upper() + why[1:]
 
     def _fitting(self, lines: list[str], place: Place) -> list[str]:
         frank = place.tier.admits(Tier.EDGY)
         return [line for line in lines if frank or self._language.is_polite(line)]
 
-    def _starred(self, text: str, place: Place) -> str:
+    def starred(self, text: str, place: Place) -> str:
         kinds = ["slur"] if place.tier.admits(Tier.ADULT) else ["slur", "strong"]
         return self._language.starred(text, *kinds)
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 import discord
 
-# What marks an item in a control, and the name that it stands for.
+# What marks an item in a control or a link, and the name that it stands for.
 _MARKS = [
     (re.compile(r"joke:rate:(.+)"), "{}"),
     (re.compile(r"top:read=(.+)"), "{}"),
     (re.compile(r"headline:vote:(\d+)"), "headline:{}"),
     (re.compile(r"xkcd:similar:(\d+)"), "xkcd:{}"),
+    (re.compile(r".*\[Where to watch\]\(\S+#special:(\w+)\)$", re.DOTALL), "special:{}"),
 ]
 
 
@@ -25,7 +26,8 @@ def names_in(message: discord.Message) -> list[str]:
 
 
 def _marks(message: discord.Message) -> Iterator[str]:
-    """Nothing that a member could have typed."""
+    """A member's text cannot pass for a link: its brackets are escaped."""
+    yield from (field.value or "" for embed in message.embeds for field in embed.fields)
     for row in message.components:
         for control in getattr(row, "children", ()):
             yield control.custom_id or ""

@@ -45,7 +45,8 @@ def results_embed(found: Found, description: str, search: Search) -> discord.Emb
         title += f" · {genre_names()[search.genre]}"
     embed = discord.Embed(title=title, description=found.notice or None, colour=COLOUR)
     for number, one in enumerate(search.on_page(found), search.page * PAGE_SIZE + 1):
-        link = f" · [Where to watch]({one.link})" if len(one.link) <= _LONGEST_LINK else ""
+        url = f"{one.link}#special:{one.handle}"  # by which Report knows it in a shared list
+        link = f" · [Where to watch]({url})" if len(one.link) <= _LONGEST_LINK else ""
         embed.add_field(
             name=f"{number}. {plain(one.heading, 150)}{' ✓ seen' if one.seen else ''}",
             value=(

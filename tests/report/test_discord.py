@@ -1,6 +1,7 @@
 from bot.services.privacy import Privacy
 from bot.services.report import Reports
 from bot.tiers import Tier
+from cogs.report.names import names_in
 from tests.club import text_of
 from tests.settings.scene import (
     HOSTILE,
@@ -141,3 +142,17 @@ async def test_a_comic_can_be_blocked(club):
     assert "Exploits of a Mom" in text_of(card)
     await club.manager.click(card, label="Block")
     assert "outside" in refusal_in(await club.ann.slash(club.general, "xkcd", query="327"))
+
+
+async def test_one_special_of_a_shared_list_can_be_blocked(club):
+    async def search():
+        return (await club.ann.slash(club.general, "special", description="gentle")).response
+
+    shared = (await club.ann.click(await search(), label="Share with the channel")).response
+    first, second, *_ = names_in(shared.message)
+    card = (await report(club.manager, club.general, shared, item=[second])).response
+    assert "Reported special" in text_of(card)
+    await club.manager.click(card, label="Block")
+    left = names_in((await search()).message)
+    assert first in left
+    assert second not in left
