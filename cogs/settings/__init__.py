@@ -107,7 +107,7 @@ class SettingsCog(Cog):
             if name not in page.settings.overrides:
                 raise Refusal("Nothing of that name is blocked or re-tiered in this server.")
             await page.on_undo(name)
-            await page.show(f"{plain(name)} has its own tier again.")
+            await page.show(f"{plain(name)} is back to its usual tier.")
             return
         own = Tier.NEVER if tier == "blocked" else Tier(tier)
         await page.defer()

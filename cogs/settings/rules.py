@@ -8,13 +8,14 @@ from discord import ui
 from bot.services.settings import Feature
 from bot.tiers import Tier
 from cogs.settings.panel import Page, PageForm, options
+from cogs.settings.summary import write_wait
 
 TIERS = {
     Tier.CLEAN: "Clean: fit for work or a twelve-year-old",
     Tier.EDGY: "Edgy: also innuendo, mild swearing and dark themes",
     Tier.ADULT: "Adult: also sex and strong swearing",
 }
-COOLDOWNS = (0, 5, 15, 30, 60, 300, 900, 3600)
+COOLDOWNS = (5, 15, 30, 60, 300, 900, 3600)
 
 _PLACES = [
     discord.ChannelType.text,
@@ -95,7 +96,7 @@ class Replies(Page, key="replies", title="Features, cooldown and private replies
         settings, features = self.settings, {name: f"/{name}" for name in get_args(Feature)}
         on = features.keys() - settings.disabled
         self.menu("features", "Everything is turned off", features, on, several=True)
-        waits = {wait: f"Cooldown of {wait} s" if wait else "No cooldown" for wait in COOLDOWNS}
+        waits = {0: "No cooldown"} | {wait: f"Cooldown of {write_wait(wait)}" for wait in COOLDOWNS}
         self.menu("cooldown", "Cooldown", waits, [settings.cooldown])
         audiences = {"public": "Replies are public", "private": "Replies are always private"}
         self.menu("audience", "Replies", audiences, ["private" if settings.private else "public"])

@@ -28,7 +28,7 @@ async def summary(app: App, guild: discord.Guild) -> discord.Embed:
         "Channels": _few([f"<#{id}>" for id in sorted(settings.channels)]) or "Everywhere",
         "Turned off": _few([f"/{name}" for name in sorted(settings.disabled)], 25) or "Nothing",
         "Replies": "Always private" if settings.private else "Public",
-        "Cooldown": f"{settings.cooldown} s" if settings.cooldown else "None",
+        "Cooldown": write_wait(settings.cooldown) if settings.cooldown else "None",
         "Items": f"{blocked:,} blocked\n{len(settings.overrides) - blocked:,} re-tiered",
         "Review channel": _review(guild, settings.review_channel),
         "Pending": f"{reported:,} reported\n{submitted:,} submitted",
@@ -38,6 +38,10 @@ async def summary(app: App, guild: discord.Guild) -> discord.Embed:
     for name, value in fields.items():
         embed.add_field(name=name, value=value)
     return embed
+
+
+def write_wait(seconds: int) -> str:
+    return f"{seconds} s" if seconds % 60 else f"{seconds // 60} min"
 
 
 def _few(entries: Sequence[str], most: int = NAMED) -> str:

@@ -68,6 +68,8 @@ async def test_allowed_channels(club):
 async def test_features_cooldown_and_private_replies(club):
     panel = await open_page(club.manager, club.general, "replies")
     await choose(club.manager, panel, "features", "joke")
+    await choose(club.manager, panel, "cooldown", "900")
+    assert "15 min" in text_of(panel)
     await choose(club.manager, panel, "cooldown", "30")
     await choose(club.manager, panel, "audience", "private")
     assert "turned that off" in refusal_in(await club.ann.slash(club.general, "top"))
