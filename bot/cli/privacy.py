@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.frame import DEFAULT_USER, Json, User, emit, profile, with_app
+from bot.errors import Refusal
 
 commands = typer.Typer()
 
@@ -34,4 +35,6 @@ def forget(user: User = DEFAULT_USER, discord_id: DiscordId = None, as_json: Jso
 
 
 def _member(user: str, discord_id: int | None) -> str:
+    if discord_id and user != DEFAULT_USER:
+        raise Refusal("Give --user or --discord-id, not both.")
     return str(discord_id) if discord_id else profile(user)

@@ -30,7 +30,7 @@ Kind = Literal["jokes", "ratings", "headlines", "specials"]
 WHOLE_COLLECTION = 100  # jokes; fewer, offered as the operator's own, are taken as that
 
 # In a folder or an archive, --kind speaks only for files like these, and not for paperwork.
-_TABLES = {".csv", ".tsv", ".txt", ".md", ".dat", ".json", ".jsonl", ".ndjson", ".xls", ".xlsx"}
+_TABLES = {".csv", ".tsv", ".txt", ".dat", ".json", ".jsonl", ".ndjson", ".xls", ".xlsx"}
 _SUBTITLES = {".srt", ".vtt"}
 _PAPERWORK = {"readme", "license", "licence", "copying"}
 _MARKUP = {".htm", ".html", ".pdf", ".rtf", ".sql", ".toml", ".xml", ".yaml", ".yml"}
@@ -121,6 +121,8 @@ class _Intake:
         elif not file.is_workbook and is_known_corpus(file.text):
             self._haul.texts.append(Passage("headlines", file.name, file.text, known=True))
         elif not (self._take_ratings(file, kind) or self._take_jokes(file, kind)):
+            if kind != self._request.kind:
+                raise Refusal(f"{file.name} may be paperwork. To import it, name it by itself.")
             if kind not in ("headlines", "specials"):
                 raise Refusal(
                     f"{file.name} is not a source that I know. If it is your own, import it with"
@@ -199,5 +201,5 @@ def _double_tabbed(file: File) -> str | None:
 
 def _check_scale(survey: Survey, problems: Problems) -> None:
     scores = survey.history.ratings.scores
-    if len(scores) >= 100 and scores.min() >= 0:
+    if len(scores) >= 20 and scores.min() >= 0:
         problems.note("No rating is below 0. They were read on a scale from -10 to 10.")

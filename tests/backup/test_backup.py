@@ -104,3 +104,8 @@ def test_a_backup_replaces_only_a_backup_or_an_empty_file(tightfive, saved, tmp_
     (empty := tmp_path / "empty").touch()
     assert [tightfive("backup", path).status for path in (saved, empty, jokes)] == [0, 0, 1]
     assert jokes.read_text() == "mine"
+
+
+def test_forget_does_not_choose_between_two_people(tightfive, saved):
+    assert tightfive("forget", "--user", "sam", "--discord-id", "5").status == 1
+    assert rated(tightfive, "sam")

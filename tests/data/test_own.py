@@ -227,3 +227,17 @@ async def test_only_what_is_the_operators_can_be_removed(rate, data, home):
     assert counts(home)
     await data.remove([name])
     assert not counts(home)
+
+
+async def test_paperwork_in_a_folder_is_skipped_with_the_way_to_import_it(data, home, tmp_path):
+    (folder := tmp_path / "ours").mkdir()
+    save(folder, "jokes.txt", LLAMA)
+    save(folder, "CHANGELOG.md", "- Added a llama.")
+    (skipped,) = (await data.import_path(folder, "jokes", Tier.CLEAN)).skipped
+    assert "CHANGELOG.md" in skipped and "by itself" in skipped
+    assert [joke.text for joke in told(home, "own:").values()] == [LLAMA]
+
+
+async def test_star_ratings_draw_a_remark_about_the_scale(rate):
+    report = await rate(as_csv([f"u{n}", 5, n % 5 + 1] for n in range(20)))
+    assert "No rating is below 0" in report.problems[0]
