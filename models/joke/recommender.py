@@ -55,19 +55,18 @@ class _Evidence(NamedTuple):
     rated: np.ndarray
     scores: np.ndarray
     surprise: np.ndarray  # r - m[O]
-    loadings: np.ndarray  # L[O]
-    noise: np.ndarray
+    gain: np.ndarray  # (L[O] L[O]ᵀ + diag(noise[O]))⁻¹ L[O]
 
-    def weigh(self, vector: np.ndarray) -> np.ndarray:
-        """(L[O] L[O]ᵀ + diag(noise[O]))⁻¹ vector, through the smaller of two systems."""
-        count, width = self.loadings.shape
-        if count <= width:
-            system = self.loadings.dot(self.loadings.T)
-            system.ravel()[:: count + 1] += self.noise
-            return np.linalg.solve(system, vector)
-        scaled = self.loadings / self.noise[:, None]
-        system = np.eye(width, dtype=np.float32) + scaled.T @ self.loadings
-        return vector / self.noise - scaled @ np.linalg.solve(system, vector @ scaled)
+
+def _gain(loadings: np.ndarray, noise: np.ndarray) -> np.ndarray:
+    """Through the smaller of two systems, which Woodbury's identity makes equal."""
+    count, width = loadings.shape
+    if count <= width:
+        system = loadings.dot(loadings.T)
+        system.ravel()[:: count + 1] += noise
+        return np.linalg.inv(system).dot(loadings)
+    scaled = loadings / noise[:, None]
+    return scaled.dot(np.linalg.inv(np.eye(width, dtype=np.float32) + scaled.T.dot(loadings)))
 
 
 class Recommender:
@@ -157,11 +156,11 @@ class Recommender:
         scores = np.fromiter(ratings.values(), np.float32, len(ratings))
         view = int(np.add.reduce(self.affinity.take(rated, axis=0)).argmax())
         surprise = scores - self.means[view][rated]
-        loadings = self.loadings[view].take(rated, axis=0)
-        return _Evidence(view, rated, scores, surprise, loadings, self.noise[view][rated])
+        gain = _gain(self.loadings[view].take(rated, axis=0), self.noise[view][rated])
+        return _Evidence(view, rated, scores, surprise, gain)
 
     def _expect(self, evidence: _Evidence) -> np.ndarray:
-        taste = evidence.weigh(evidence.surprise).dot(evidence.loadings)
+        taste = evidence.surprise.dot(evidence.gain)
         expected = self.means[evidence.view] + self.loadings[evidence.view].dot(taste)
         return np.minimum(np.maximum(expected, -LIMIT), LIMIT)
 
@@ -169,7 +168,7 @@ class Recommender:
         if len(evidence.rated):
             # A high rating raises every joke. It is a reason only for those it raises most.
             distinct = self.loadings[evidence.view, joke] - self._average[evidence.view]
-            lifts = evidence.surprise * evidence.weigh(evidence.loadings.dot(distinct))
+            lifts = evidence.surprise * evidence.gain.dot(distinct)
             # A low score that beat a lower expectation is no liking, nor the reverse a dislike.
             lifts *= evidence.scores * evidence.surprise > 0
             most = lifts.argmax()
