@@ -33,6 +33,8 @@ class Home:
         root = (
             Path(named).expanduser() if named else platformdirs.user_data_path("tightfive", False)
         )
+        if root.is_file():
+            raise Refusal(f"{root} is a file. Set TIGHTFIVE_HOME to a folder.")
         root.mkdir(mode=0o700, parents=True, exist_ok=True)
         return cls(root.resolve())
 

@@ -5,7 +5,6 @@ Commands import their services when they run, so that `--help` and each command 
 
 import importlib
 import logging
-import os
 import pkgutil
 import sys
 
@@ -40,9 +39,8 @@ def main(arguments: list[str] | None = None) -> None:
         status = build()(arguments, prog_name="tightfive", standalone_mode=False)
     except (KeyboardInterrupt, typer.Abort):
         status = 130
-    except BrokenPipeError:  # whoever was reading has all they want
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 0
+    except SystemExit as stop:  # also Typer's answer to a reader who has all they want
+        status = 0 if isinstance(stop.__context__, BrokenPipeError) else stop.code
     except typer.TyperException as error:
         typer.echo(f"{error.format_message()} (see `tightfive --help`)", err=True)
         status = 2
