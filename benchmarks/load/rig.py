@@ -1,6 +1,7 @@
 """A bot on a stand-in of its own, and the two ways of sending it traffic."""
 
 import asyncio
+import gc
 import random
 import re
 import time
@@ -132,8 +133,10 @@ class Rig:
     @asynccontextmanager
     async def _timed(self, run: Run) -> AsyncIterator[tuple[Run, asyncio.TaskGroup]]:
         logged, cpu, start = len(self.bot.log), self.bot.cpu_seconds(), time.perf_counter()
+        gc.disable()  # the stand-in's own pauses would be charged to the bot
         async with asyncio.TaskGroup() as tasks:
             yield run, tasks
+        gc.enable()
         run.seconds += time.perf_counter() - start
         run.cpu += self.bot.cpu_seconds() - cpu
         run.declined += len(re.findall(" (was refused|failed)", self.bot.log[logged:]))
