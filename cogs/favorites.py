@@ -15,11 +15,11 @@ from bot.services.joke import call
 from bot.services.rating import Ratings
 from cogs.joke.embeds import joke_text
 from cogs.joke.telling import SCORE_OPTIONS
+from cogs.kit.card import Card
 from cogs.kit.cog import Cog
 from cogs.kit.controls import Control, controls
 from cogs.kit.door import visit
 from cogs.kit.text import COLOUR, clip
-from cogs.report.outlet import Card
 
 A_PAGE = 5
 HIDDEN = "A joke that cannot be shown here"

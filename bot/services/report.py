@@ -1,37 +1,15 @@
 """Members' reports, and a manager's answer: blocking an item or giving it another tier."""
 
-import math
-
 from bot.app import App
 from bot.errors import Refusal
-from bot.recent import Recent
+from bot.services.allowance import Allowance
+from bot.services.report_items import find_item
 from bot.services.settings import GuildSettings, Settings
 from bot.store import report as store
 from bot.store.report import Report
 from bot.tiers import Tier
 
-AN_HOUR = 5  # reports by one member in one server, and likewise submissions
 MOST_OVERRIDES = 2000
-
-
-class Allowance(Recent[float]):
-    """Keeps one member from burying a server's managers."""
-
-    def __init__(self, app: App, what: str) -> None:
-        super().__init__(AN_HOUR)
-        self._clock, self._what = app.clock, what
-
-    def check(self, guild: int, member: str) -> None:
-        times = self[guild, member]
-        if len(times) == AN_HOUR and 0 <= (waited := self._clock() - times[0]) < 3600:
-            raise Refusal(
-                f"That makes {AN_HOUR} {self._what} in an hour."
-                f" Try again in {math.ceil(60 - waited / 60)} min."
-            )
-
-    def take(self, guild: int, member: str) -> None:
-        self.check(guild, member)
-        self[guild, member].append(self._clock())
 
 
 class Reports:
@@ -56,6 +34,13 @@ class Reports:
         reports = await self.about(guild, item)
         await store.close(self._app.db, guild, item)
         return reports
+
+    async def rule(self, guild: int, item: str, tier: Tier) -> list[Report]:
+        """Give an item a tier in one server. Returns the reports that this answers."""
+        if not await find_item(self._app, guild, item):
+            raise Refusal("I have no such item. A name looks like jester:50 or xkcd:327.")
+        await self.retier(guild, item, tier)
+        return await self.close(guild, item)
 
     async def retier(self, guild: int, item: str, tier: Tier | None) -> None:
         """`never` blocks an item, and None gives it back its own tier."""

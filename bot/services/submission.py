@@ -5,9 +5,9 @@ import unicodedata
 
 from bot.app import App
 from bot.errors import Refusal
+from bot.services.allowance import Allowance
 from bot.services.joke import call
 from bot.services.refit import Refit
-from bot.services.report import Allowance
 from bot.services.settings import Settings
 from bot.store import submission as store
 from bot.store.joke import StoredJoke

@@ -19,10 +19,10 @@ from cogs.joke.telling import joke_controls
 from cogs.kit.cog import Cog
 from cogs.kit.door import place_of
 from cogs.kit.failure import log_failure
+from cogs.kit.outlet import Outlet, outlet_fault
 from cogs.rating.faces import Faces
 from cogs.rating.sending import Sending
 from cogs.report.names import names_in
-from cogs.report.outlet import Outlet, outlet_fault
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from bot.services.xkcd_site import Site
 from bot.store.daily import Claim
 from bot.tiers import Place, Tier
 from cogs.headline import headline_controls, headline_embed
-from cogs.report.outlet import Outlet
+from cogs.kit.outlet import Outlet
 from cogs.xkcd.embeds import comic_embed
 from cogs.xkcd.showing import comic_controls
 

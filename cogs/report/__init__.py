@@ -12,18 +12,19 @@ from bot.services.report_items import Item, find_item
 from bot.store.report import Report
 from cogs.kit.controls import Form
 from cogs.kit.door import member_of, visit
+from cogs.kit.outlet import send_for_review
+from cogs.kit.server import require_server, servers_only
 from cogs.kit.text import clip
 from cogs.report.card import POST, Verdict, report_card
 from cogs.report.names import names_in
-from cogs.report.outlet import send_for_review, servers_only
 
 LONGEST_REASON = 140
 
 
 @servers_only
 async def report(interaction: Interaction, message: discord.Message) -> None:
-    app, guild = interaction.client.app, interaction.guild_id
-    if not guild or message.author != interaction.client.user:
+    app, guild = interaction.client.app, require_server(interaction).id
+    if message.author != interaction.client.user:
         raise Refusal("I take reports of my own posts only. For this one, ask a moderator.")
     if not interaction.permissions.manage_guild:
         app.service(Reports).allowance.check(guild, member_of(interaction.user.id))
@@ -50,8 +51,8 @@ class ReportForm(Form):
         self.add_item(ui.Label(text="What is wrong?", description=hint, component=self._reason))
 
     async def on_submit(self, interaction: Interaction) -> None:  # type: ignore[override]
-        assert interaction.guild
-        app, guild, reporter = interaction.client.app, interaction.guild, visit(interaction)
+        app, guild = interaction.client.app, require_server(interaction)
+        reporter = visit(interaction)
         reports, manager = app.service(Reports), interaction.permissions.manage_guild
         if not manager:
             reports.allowance.take(guild.id, reporter.member)

@@ -12,10 +12,10 @@ from bot.services.report import Reports
 from bot.services.report_items import Item, find_item
 from bot.store.report import Report
 from bot.tiers import Place, Tier
+from cogs.kit.card import Card, veiled
 from cogs.kit.controls import Control, controls
 from cogs.kit.door import place_of, require_manager, visit
-from cogs.kit.text import COLOUR, plain
-from cogs.report.outlet import Card
+from cogs.kit.text import COLOUR
 
 POST = "post:"  # names a whole message, when it holds no item that could be blocked
 REASONS_SHOWN = 3
@@ -30,11 +30,6 @@ _LABELS = {
     "dismiss": "Dismiss",
     "undo": "Undo",
 }
-
-
-def veiled(text: str, limit: int) -> str:
-    """For text that nobody has vetted, or that somebody has objected to."""
-    return f"||{plain(text, limit - 4)}||"
 
 
 def quoted(item: Item | None, place: Place, limit: int) -> str:
@@ -101,7 +96,7 @@ class Verdict(Control[ui.Button[ui.View]], template=r"report:(?P<verdict>\w+):(?
             done = "Dismissed" if self.verdict == "dismiss" else "Closed"
         else:
             tier = Tier(self.verdict)
-            closed = await rule(app, guild, self.name, tier)
+            closed = await reports.rule(guild, self.name, tier)
             done = ruling(tier).capitalize()
         outcome = f"{done} by {interaction.user.mention}."
         if self.verdict in ("dismiss", "delete") and not closed:
@@ -110,14 +105,6 @@ class Verdict(Control[ui.Button[ui.View]], template=r"report:(?P<verdict>\w+):(?
         await interaction.edit_original_response(**card)
         if tier or self.verdict == "delete":
             await take_down(interaction, closed, tier or Tier.NEVER)
-
-
-async def rule(app: App, guild: int, name: str, tier: Tier) -> list[Report]:
-    """Give an item a tier in one server. Returns the reports that this answers."""
-    if not await find_item(app, guild, name):
-        raise Refusal("I have no such item. A name looks like jester:50 or xkcd:327.")
-    await app.service(Reports).retier(guild, name, tier)
-    return await app.service(Reports).close(guild, name)
 
 
 async def take_down(interaction: Interaction, reports: Iterable[Report], tier: Tier) -> None:

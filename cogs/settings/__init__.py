@@ -8,11 +8,12 @@ from discord import app_commands
 from bot.client import Interaction, TightFive
 from bot.errors import Refusal
 from bot.services.daily_calendar import read_time, read_zone, zones_like
+from bot.services.report import Reports
 from bot.tiers import Tier
 from cogs.kit.cog import Cog
 from cogs.kit.server import servers_only
 from cogs.kit.text import plain
-from cogs.report.card import rule, ruling, take_down
+from cogs.report.card import ruling, take_down
 from cogs.settings.daily import DailyPost
 from cogs.settings.panel import Knob
 from cogs.settings.review import Items
@@ -111,7 +112,7 @@ class SettingsCog(Cog):
             return
         own = Tier.NEVER if tier == "blocked" else Tier(tier)
         await page.defer()
-        answered = await rule(self.app, page.guild.id, name, own)
+        answered = await self.app.service(Reports).rule(page.guild.id, name, own)
         await page.show(f"{plain(name)} is {ruling(own)} in this server.")
         await take_down(interaction, answered, own)
 

@@ -7,7 +7,7 @@ from discord import ui
 from bot.services.daily import Daily
 from bot.services.daily_calendar import read_time, read_zone, write_time
 from bot.store.daily import Schedule
-from cogs.report.outlet import OUTLET_TYPES, require_outlet
+from cogs.kit.outlet import OUTLET_TYPES, require_outlet
 from cogs.settings.panel import Page, PageForm
 
 _EXTRAS = {"headline": "Add a headline", "xkcd": "Add the new xkcd, when there is one"}

@@ -3,10 +3,11 @@
 from bot.services.report import Reports
 from bot.services.report_items import find_item
 from bot.services.submission import Submissions
+from cogs.kit.card import veiled
 from cogs.kit.door import visit
+from cogs.kit.outlet import OUTLET_TYPES, require_outlet
 from cogs.kit.text import plain
-from cogs.report.card import POST, quoted, report_card, ruling, veiled
-from cogs.report.outlet import OUTLET_TYPES, require_outlet
+from cogs.report.card import POST, quoted, report_card, ruling
 from cogs.settings.panel import Page
 from cogs.submission.card import submission_card
 

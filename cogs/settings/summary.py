@@ -11,8 +11,8 @@ from bot.services.report import Reports
 from bot.services.settings import Settings
 from bot.services.submission import Submissions
 from bot.tiers import Tier
+from cogs.kit.outlet import outlet_fault
 from cogs.kit.text import COLOUR, plain
-from cogs.report.outlet import outlet_fault
 
 NAMED = 5  # of a long list; its page has the rest
 

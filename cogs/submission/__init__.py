@@ -7,11 +7,12 @@ from bot.client import Interaction, TightFive
 from bot.services.joke import Jokes
 from bot.services.submission import LONGEST, Submissions
 from bot.tiers import Place
+from cogs.kit.card import Card
 from cogs.kit.cog import Cog
 from cogs.kit.controls import Form
 from cogs.kit.door import admit, visit
+from cogs.kit.outlet import send_for_review
 from cogs.kit.server import require_server, servers_only
-from cogs.report.outlet import Card, send_for_review
 from cogs.submission.card import Decide, submission_card
 
 

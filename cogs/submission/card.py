@@ -8,12 +8,11 @@ from bot.services.refit import Refit
 from bot.services.submission import Submissions
 from bot.store.submission import Submission
 from bot.tiers import Tier
+from cogs.kit.card import Card, veiled
 from cogs.kit.controls import Control, controls
 from cogs.kit.door import require_manager
 from cogs.kit.failure import log_failure
 from cogs.kit.text import COLOUR
-from cogs.report.card import veiled
-from cogs.report.outlet import Card
 
 _GUIDE = (
     "clean: fit for work or a twelve-year-old · edgy: innuendo, mild swearing, dark themes"

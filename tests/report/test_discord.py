@@ -156,3 +156,9 @@ async def test_one_special_of_a_shared_list_can_be_blocked(club):
     left = names_in((await search()).message)
     assert first in left
     assert second not in left
+
+
+async def test_nothing_is_kept_of_a_server_that_has_the_commands_but_not_the_bot(club, monkeypatch):
+    post = (await club.ann.slash(club.general, "joke")).response
+    monkeypatch.setattr(club.bot, "get_guild", lambda _: None)
+    assert "added to" in refusal_in(await club.ann.context_menu(club.general, "Report", post))

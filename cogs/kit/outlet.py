@@ -1,19 +1,18 @@
 """Channels where the bot posts without being asked: the review channel and the daily post's."""
 
 from collections.abc import Awaitable, Callable
-from typing import TypeAlias, TypedDict, TypeVar
+from typing import TypeAlias
 
 import discord
-from discord import app_commands
 
 from bot.client import TightFive
 from bot.errors import Refusal
 from bot.services.settings import Settings
 from bot.tiers import Place
+from cogs.kit.card import Card
 from cogs.kit.door import place_of
 from cogs.kit.failure import log_failure
 
-T = TypeVar("T")
 Outlet: TypeAlias = discord.TextChannel
 OUTLET_TYPES = [discord.ChannelType.text, discord.ChannelType.news]
 
@@ -23,17 +22,6 @@ _NEEDED = {
     "embed_links": "Embed Links",
     "read_message_history": "Read Message History",
 }
-
-
-class Card(TypedDict):
-    embed: discord.Embed
-    view: discord.ui.View
-
-
-def servers_only(command: T) -> T:
-    """`guild_only` is not enough: what it leaves unset is filled in from the client's defaults."""
-    app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)(command)
-    return app_commands.allowed_installs(guilds=True, users=False)(command)
 
 
 def outlet_fault(guild: discord.Guild, channel: int) -> str | None:
