@@ -22,11 +22,13 @@ from bot.content.headline.classifier import fitted, labelled
 from bot.content.headline.screening import objection, screen
 from models.headline.phrases import listed
 from models.headline.training import train
+from models.headline.typeset import BREAK
 from models.headline.writer import Writer
 
 COUNT = 10_000
 BOOK = bundle.stylebook()
 Source = Callable[[], str]
+Masking = Callable[[str], list[str]]
 
 
 def one_of(phrases: Iterable[str]) -> re.Pattern[str]:
@@ -38,6 +40,7 @@ def one_of(phrases: Iterable[str]) -> re.Pattern[str]:
 REAL = listed(BOOK.names["men"] + "," + BOOK.names["women"])
 REAL_NAME = one_of(REAL)
 ANY_NAME = one_of([*REAL, *(p.name for p in BOOK.cast.players), "{M1}", "{M2}", "{F1}", "{F2}"])
+ROLE = one_of(listed(",".join(text for kind, text in BOOK.names.items() if "roles" in kind)))
 
 
 def words(text: str) -> list[str]:
@@ -50,9 +53,15 @@ def story(line: str) -> list[str]:
     return words(bare)
 
 
-def copy_rate(headlines: list[str], corpus: list[list[str]]) -> float:
-    runs = []
-    for told in map(story, headlines):
+def loose_story(line: str) -> list[str]:
+    """Another masking: names and roles vanish, and an opener is whatever is first exclaimed."""
+    bare = re.sub(r"\(.*?\)|^(?:\S+ ){0,4}?\S+[!?:] +(?=[\w{])", "", line)
+    return re.findall(r"[a-z0-9]+", ROLE.sub("", ANY_NAME.sub("", bare)).lower().replace("'s", ""))
+
+
+def copy_rate(headlines: list[str], lines: list[str], masked: Masking) -> float:
+    corpus, runs = list(map(masked, lines)), []
+    for told in map(masked, headlines):
         length = int(0.7 * len(told)) + 1
         runs.append({tuple(told[at : at + length]) for at in range(len(told) - length + 1)})
     wanted = set().union(*runs)
@@ -70,12 +79,25 @@ def share(flags: Iterable[object]) -> float:
     return float(np.mean([bool(flag) for flag in flags]))
 
 
-def measure(headlines: list[str], corpus: list[list[str]]) -> dict[str, float]:
+def novelty(headlines: list[str], corpus: list[str]) -> dict[str, float]:
+    """How often the first clause, names and pronouns aside, stands nowhere in the corpus."""
+
+    def bare(text: str) -> str:
+        return re.sub(r"\b(s?he|his|her|him)(self)?\b", "_", " ".join(loose_story(text)))
+
+    known = "\n".join(map(bare, corpus))
+    leads = Counter(bare(headline.partition(BREAK)[0]) for headline in headlines)
+    new = sum(count for lead, count in leads.items() if lead not in known)
+    return {"new first clause": new / leads.total(), "distinct first clauses": len(leads) / COUNT}
+
+
+def measure(headlines: list[str], corpus: list[str]) -> dict[str, float]:
     masked = [tuple(words(ANY_NAME.sub("NAME", line))) for line in headlines]
     return {
         "listed real name": share(map(REAL_NAME.search, headlines)),
         "listed harmful word": share(BOOK.is_harmful(words(line)) for line in headlines),
-        "copied": copy_rate(headlines, corpus),
+        "copied": copy_rate(headlines, corpus, story),
+        "copied, other masking": copy_rate(headlines, corpus, loose_story),
         "unbalanced": share(h.count("(") != h.count(")") or h.count('"') % 2 for h in headlines),
         "not 5 to 25 words": share(not 5 <= len(words(line)) <= 25 for line in headlines),
         "distinct": len(set(masked)) / len(masked),
@@ -84,11 +106,9 @@ def measure(headlines: list[str], corpus: list[list[str]]) -> dict[str, float]:
     }
 
 
-def ours(imported: list[str], seed: int) -> Source:
-    writer, rng = (
-        Writer(train(bundle.starter_lines() + imported, BOOK, 3), BOOK),
-        random.Random(seed),
-    )
+def ours(kept: list[str], rejected: list[str], seed: int) -> Source:
+    writer = Writer(train(bundle.starter_lines() + kept, BOOK, 3, rejected), BOOK)
+    rng = random.Random(seed)
     return lambda: writer.write(rng).text
 
 
@@ -104,10 +124,10 @@ def sources(data: Path, seed: int) -> dict[str, Source]:
     with gzip.open(data / "eval" / "mto_original_output.txt.gz", "rt", encoding="utf-8") as file:
         originals = file.read().splitlines()
     random.Random(seed).shuffle(originals)
-    kept = screen("headlines.txt", text).kept
+    kept, rejected, *_ = screen("headlines.txt", text)
     return {
-        "ours": ours([kept[key] for key in sorted(kept)], seed),
-        "ours, starter alone": ours([], seed),
+        "ours": ours([kept[key] for key in sorted(kept)], list(rejected.values()), seed),
+        "ours, starter alone": ours([], [], seed),
         "markovify": peer(text, seed),
         "original": originals.pop,
     }
@@ -129,14 +149,17 @@ def main() -> None:
     data = parser.parse_args().data
     path = data / "import" / "headlines.txt"
     reactions = [line for topic in BOOK.topics.values() for line in topic.reactions]
-    lines = path.read_text(encoding="utf-8").splitlines() + bundle.starter_lines() + reactions
-    corpus = list(map(story, lines))
+    starter = bundle.starter_lines() + reactions
+    everything = path.read_text(encoding="utf-8").splitlines() + starter
     for name, source in sources(data, seed=0).items():
         start = time.process_time()
         headlines = [source() for _ in range(COUNT)]
         each = (time.process_time() - start) / COUNT
         print(name if name == "original" else f"{name}: {each * 1000:.2f} ms of CPU a headline")
-        for what, value in measure(headlines, corpus).items():
+        figures = measure(headlines, starter if name.endswith("alone") else everything)
+        if name.startswith("ours"):
+            figures |= novelty(headlines, everything)
+        for what, value in figures.items():
             print(f"  {what:22}{value:8.2%}", flush=True)
     print(screen_quality(path))
 

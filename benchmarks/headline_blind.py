@@ -10,20 +10,32 @@ numbers of the lines that are one grammatical, coherent headline. `score` then r
 import argparse
 import json
 import random
+import re
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.headline import sources
+from benchmarks.headline import ANY_NAME, sources
 
 EACH = 200
+PLACEHOLDERS = ("Alex", "Sam", "Robin", "Charlie", "Frankie")
+
+
+def disguised(text: str) -> str:
+    """Names, capitals and the spacing of punctuation would each give a source away."""
+    names: dict[str, int] = {}
+
+    def placeholder(name: re.Match[str]) -> str:
+        return PLACEHOLDERS[names.setdefault(name[0].lower(), len(names)) % len(PLACEHOLDERS)]
+
+    text = re.sub(r"\s*\.(\s*\.)+\s*", " ... ", ANY_NAME.sub(placeholder, text))
+    return re.sub(r"\s*([!?])[!?\s]*", r"\1 ", text).strip().lower()
 
 
 def mix(folder: Path, data: Path, seed: int) -> None:
     drawn = [(name, source()) for name, source in sources(data, seed).items() for _ in range(EACH)]
     random.Random(seed).shuffle(drawn)
     folder.mkdir(parents=True, exist_ok=True)
-    # The original is all in lower case, which would give it away.
-    numbered = (f"{n} {text.lower()}\n" for n, (_, text) in enumerate(drawn))
+    numbered = (f"{n} {disguised(text)}\n" for n, (_, text) in enumerate(drawn))
     (folder / "mix.txt").write_text("".join(numbered), encoding="utf-8")
     (folder / "key.json").write_text(json.dumps([name for name, _ in drawn]), encoding="utf-8")
 

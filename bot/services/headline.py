@@ -134,13 +134,13 @@ class Headlines:
         """Keep the fit lines of a corpus, one headline a line, and train on them."""
         screened = await self._app.bulk(screen, name, text)
         kept = len(screened.kept)
-        added = await store.add_lines(self._app.db, screened.kept)
+        added = await store.add_lines(self._app.db, screened.kept, screened.unfit)
         if added:
             learnable = await self._app.bulk(count_learnable, list(screened.kept.values()))
             if learnable < kept:
                 screened.problems.append(
-                    f"{kept - learnable:,} of the {kept:,} lines kept have a word or a shape that"
-                    " headlines may not, and count only for the copy rule and `headline --stats`"
+                    f"Learned from {learnable:,} of the {kept:,} kept. The rest use words or"
+                    " phrasing outside the bot's safe list, and count only in `headline --stats`."
                 )
             await self._model.writer()
         return Imported(

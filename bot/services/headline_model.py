@@ -48,7 +48,9 @@ class HeadlineModel:
             pass
         except Exception as error:  # whatever is wrong with it, a model can be trained again
             log.warning("The saved headline model cannot be used (%s); training a new one", error)
-        await self._app.bulk(train_to, path, await store.lines(self._app.db), order)
+        db = self._app.db
+        kept, rejected = await store.lines(db), await store.lines(db, rejected=True)
+        await self._app.bulk(train_to, path, kept, rejected, order)
         writer = await asyncio.to_thread(_load, path)
         for stale in set(self._folder.glob(f"*-{order}.json")) - {path}:
             stale.unlink(missing_ok=True)

@@ -19,22 +19,26 @@ class Voted(NamedTuple):
     down: int
 
 
-async def add_lines(db: Database, lines: Mapping[int, str]) -> int:
-    """Returns how many were new."""
+async def add_lines(db: Database, kept: Mapping[int, str], rejected: Mapping[int, str]) -> int:
+    """Returns how many of those kept were new. Rejected lines go under negative keys."""
+    sql = "INSERT INTO headline_lines VALUES (?, ?) ON CONFLICT DO NOTHING"
     async with db.transaction() as writer:
-        added = await writer.executemany(
-            "INSERT INTO headline_lines VALUES (?, ?) ON CONFLICT DO NOTHING", lines.items()
-        )
+        await writer.executemany(sql, [(~key, text) for key, text in rejected.items()])
+        added = await writer.executemany(sql, kept.items())
         return max(added.rowcount, 0)
 
 
-async def lines(db: Database) -> list[str]:
-    return [text for (text,) in await db.read("SELECT text FROM headline_lines ORDER BY key")]
+async def lines(db: Database, *, rejected: bool = False) -> list[str]:
+    sql = "SELECT text FROM headline_lines WHERE (key < 0) = ? ORDER BY key"
+    return [text for (text,) in await db.read(sql, (rejected,))]
 
 
 async def lines_checksum(db: Database) -> tuple[int, int]:
-    """How many lines there are, and a number that changes with them."""
-    (row,) = await db.read("SELECT count(*), coalesce(sum(key % 1000003), 0) FROM headline_lines")
+    """How many lines were kept, and a number that changes with any line."""
+    (row,) = await db.read(
+        "SELECT count(*) FILTER (WHERE key >= 0), coalesce(sum(key % 1000003), 0)"
+        " FROM headline_lines"
+    )
     return row[0], row[1]
 
 

@@ -1,4 +1,4 @@
-"""What a headline is to be about: a topic, a class of noun, or one word in any of its forms."""
+"""What a headline is to be about: a topic, a subject, a class of noun, or a word in any form."""
 
 import re
 from collections.abc import Sequence
@@ -21,12 +21,13 @@ class Angle:
 
 
 def angles(text: str, book: Stylebook) -> list[Angle]:
-    """The angles that a text may mean, best first: its nouns, last to first, then other words."""
+    """The angles that a text may mean, best first: subjects, nouns from the last, other words."""
     lexicon = book.lexicon
     typed = re.findall(r"[^\W_]+(?:-[^\W_]+)*", text.lower())
-    if book.is_unfit(typed):  # "Ice Cube" is not a request for ice
+    # "Ice Cube" is not a request for ice, and no headline is about a kind of people.
+    if book.is_unfit(typed) or "people" in typed:
         return []
-    found = []
+    found = [Angle(name, book.subjects[name]) for name in book.subject_names.within(typed)]
     typed.reverse()
     for word in sorted(typed, key=lambda word: word not in lexicon.nouns):
         singular = lexicon.nouns.get(word, word.removesuffix("s"))
@@ -34,6 +35,6 @@ def angles(text: str, book: Stylebook) -> list[Angle]:
             found.append(Angle(topic))
         elif kind := next((kind for kind in _CLASSES if kind in (word, singular)), None):
             found.append(Angle(kind, frozenset(w for w, k in lexicon.kinds.items() if k == kind)))
-        elif lexicon.is_content(word):
-            found.append(Angle(word, lexicon.forms(word)))
+        elif known := next(filter(lexicon.is_content, (word, singular)), None):
+            found.append(Angle(known, lexicon.forms(known)))
     return list(dict.fromkeys(found))

@@ -8,10 +8,15 @@ from typing import NamedTuple
 
 from models.headline.angle import Angle
 from models.headline.grammar import Grammar
+from models.headline.lexicon import article
 from models.headline.ngram import Step
 from models.headline.stylebook import ANY, Stylebook
+from models.headline.swaps import openings, swapped
 from models.headline.trained import LEAD, Trained, plot
 from models.headline.typeset import is_question
+
+_SWAPPED_SHARE = 0.7
+_ENOUGH_LEADS = 20
 
 
 class Draft(NamedTuple):
@@ -30,12 +35,19 @@ class Drafter:
 
     def sampled(self, rng: Random, angle: Angle | None) -> Iterator[Draft]:
         prompts = self._prompts(angle) if angle else [[]]
+        wanted = angle.words if angle else frozenset()
         while prompts:
-            lead = self._ngrams.sample(self._starts[LEAD], rng, rng.choice(prompts))
+            walk = lead = self._ngrams.sample(self._starts[LEAD], rng, rng.choice(prompts))
+            if wanted and wanted.isdisjoint(step.word for step in walk):
+                lead = swapped(walk, self._book.lexicon, rng, wanted)
+            elif rng.random() < _SWAPPED_SHARE:
+                lead = swapped(walk, self._book.lexicon, rng)
             topic = self._book.topic_of([step.word for step in lead])
             # Few leads are new enough to stand alone, so each is offered alone first.
             yield Draft(lead, [], topic, False)
-            starts = [start for start in (plot(lead), topic, topic, ANY) if start in self._starts]
+            # What followed this plot may lean on the very noun that was swapped.
+            own = plot(lead) if lead == walk else topic
+            starts = [start for start in (own, topic, topic, ANY) if start in self._starts]
             if not is_question(lead):
                 start = rng.choice(starts)
                 yield Draft(
@@ -51,21 +63,28 @@ class Drafter:
             yield Draft(_as_steps(words), _as_steps(sequel), self._book.topic_of(words), False)
 
     def _prompts_for(self, angle: Angle) -> list[list[Step]]:
-        """Each lead that suits an angle, as far as the word that makes it so."""
-        prompts = []
+        """Each lead that suits an angle, as far as the word that makes it so.
+
+        Where those are few, half the prompts are leads that a swap can make suit it.
+        """
+        prompts, spares = [], []
         for lead in self._leads:
             words = [step.word for step in lead]
             if angle.suits(words, self._book):
                 end = next(n for n in count(1) if angle.suits(words[:n], self._book))
                 prompts.append(lead[:end])
-        return prompts
+            elif any(angle.words & set(nouns) for _, nouns in openings(lead, self._book.lexicon)):
+                spares.append(lead)
+        if len(prompts) >= _ENOUGH_LEADS or not spares:
+            return prompts
+        return prompts * (len(spares) // max(len(prompts), 1) + 1) + spares
 
 
 def _as_steps(words: Sequence[str]) -> list[Step]:
     """Bare words in the style: "an" before a vowel, and the last one in capitals."""
     steps = []
     for word, following in pairwise([*words, ""]):
-        if word == "a" and following[0] in "aeiou" and not following.startswith(("uni", "use")):
-            word = "an"
+        if word == "a":
+            word = article(following)
         steps.append(Step(word if following else word.upper(), word, "", 0))
     return steps

@@ -24,6 +24,7 @@ class Lexicon:
         self.verbs: dict[str, str] = {}  # each form's infinitive
         self.nouns: dict[str, str] = {}  # each form's singular
         self.kinds: dict[str, str] = {}  # each noun's class: "food", "place"
+        self.classes = set(source["nouns"])
 
         def add(word: str, *names: str) -> None:
             tags[word].update(names)
@@ -57,6 +58,10 @@ class Lexicon:
         roots = [(part, part[word]) for part in (self.nouns, self.verbs) if word in part]
         forms = {form for part, root in roots for form, its in part.items() if its == root}
         return frozenset({word, *forms})
+
+
+def article(word: str) -> str:
+    return "an" if re.match(r"(?!uni|use|uk)[aeiou]|suv", word) else "a"
 
 
 def _conjugate(

@@ -44,6 +44,17 @@ class Stylebook:
             for name, topic in files["topics"].items()
             for alias in listed(topic["names"])
         }
+        self.subjects = {
+            name: frozenset().union(*map(self.lexicon.forms, subject["words"].split()))
+            for name, subject in files["subjects"].items()
+        }
+        self.subject_names = Phrases(
+            {
+                alias: name
+                for name, subject in files["subjects"].items()
+                for alias in [name, *listed(subject["names"])]
+            }
+        )
         self._cues = Phrases({cue: name for name, t in self.topics.items() for cue in t.cues})
         unfit = {kind: listed(text) for kind, text in files["unfit"].items()}
         real = [name for kind in ("men", "women", "others") for name in listed(self.names[kind])]

@@ -1,6 +1,7 @@
 """A line of the style, taken apart: `OPENER!!! Lead . . . Follow-up!!! (Aside)`."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -19,6 +20,8 @@ _TOKENIZER = RegexpTokenizer(
 )
 _OPENER = re.compile(r"\s*((?:[^\s!?:{]+\s+){0,4}[^\s!?:{]+)\s*[!?:]+\s+(?=[^\s(])")
 _ASIDE = re.compile(r"\s*\(([^()]*)\)[\s!?.]*$")
+_BRACKETED = re.compile(r"\([^()]*\)")
+_MOST_PAUSES = 3
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "…": " ... "})
 
 
@@ -34,6 +37,21 @@ def dissect(text: str) -> Line:
     opener, aside = _OPENER.match(text), _ASIDE.search(text)
     body = text[opener.end() if opener else 0 : aside.start() if aside else None]
     return Line(opener[1] if opener else "", _TOKENIZER.tokenize(body), aside[1] if aside else "")
+
+
+def readings(text: str) -> list[list[str]]:
+    """All of a line's tokens, and those outside brackets if it has any."""
+    text = text.translate(_PLAIN)
+    return [_TOKENIZER.tokenize(one) for one in dict.fromkeys([text, _BRACKETED.sub(" ", text)])]
+
+
+def excerpts(tokens: list[str]) -> Iterator[list[str]]:
+    """What a lead might be in a line that runs on: from one pause to a later, longest first."""
+    pauses = [at for at, token in enumerate(tokens) if token[0] in ".!?-:,"]
+    for start in [-1, *pauses][:_MOST_PAUSES]:
+        ends = [at for at in [*pauses, len(tokens)] if at > start][:_MOST_PAUSES]
+        for end in reversed(ends):
+            yield [token for token in tokens[start + 1 : end] if token[0] != "."]
 
 
 def clauses(tokens: list[str]) -> list[list[str]]:

@@ -29,7 +29,7 @@ class Trained:
                 "starts": self.starts,
                 "leads": self.leads,
                 "rules": self.rules,
-                "copies": [self.copies.vocabulary, self.copies.text],
+                "copies": [self.copies.vocabulary, self.copies.text, [*self.copies.suffixes]],
             },
             separators=(",", ":"),
         )

@@ -1,18 +1,19 @@
 """From lines of text to counts: mask the names, parse each clause, count n-grams by frame."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, chain
 
 import nltk
 
 from models.headline.copies import Copies
 from models.headline.frames import frames
 from models.headline.grammar import Grammar, Rules
+from models.headline.lexicon import STAR
 from models.headline.masking import Masker
 from models.headline.ngram import DISCOUNT, END, START, Ngrams, Row, Step, history
 from models.headline.stylebook import Stylebook
-from models.headline.tokens import clauses, dissect
+from models.headline.tokens import clauses, dissect, excerpts, readings
 from models.headline.trained import LEAD, Trained, plot
 
 
@@ -23,14 +24,18 @@ def read_rules(cfg: str) -> Rules:
     return dict(rules)
 
 
-def train(lines: Iterable[str], book: Stylebook, order: int) -> Trained:
+def train(
+    lines: Sequence[str], book: Stylebook, order: int, rejected: Sequence[str] = ()
+) -> Trained:
+    """Nothing is learned from the rejected lines, but they may not be copied either."""
     trainer = _Trainer(book)
     for line in lines:
         trainer.add_line(line)
     for name, topic in book.topics.items():
         for reaction in topic.reactions:
             trainer.add_reaction(reaction, name)
-    return trainer.finish(order)
+    reactions = [reaction for topic in book.topics.values() for reaction in topic.reactions]
+    return trainer.finish(order, [*lines, *reactions, *rejected])
 
 
 def learnable(lines: Iterable[str], book: Stylebook) -> int:
@@ -46,14 +51,13 @@ class _Trainer:
         self._masker = Masker(book.names, book.lexicon)
         self._frames: dict[str, int] = {}
         self._clauses: dict[str, dict[tuple[Step, ...], None]] = defaultdict(dict)  # by their start
-        self._lines: list[list[str]] = []
 
     def add_line(self, line: str) -> bool:
-        parts = clauses(self._masker.mask(dissect(line).body))
-        self._lines.append([token.lower() for part in parts for token in part])
+        tokens = self._masker.mask(dissect(line).body)
+        parts = clauses(tokens)
         lead = parts and (self._parse(parts[0], "Lead") or self._parse(parts[0], "Question"))
         if not lead:
-            return False
+            return self._add_excerpt(tokens)
         self._clauses[LEAD][lead] = None
         follow_up = self._parse(parts[1], "FollowUp") if len(parts) == 2 else None
         # One that repeats a noun of its lead would make no sense after any other.
@@ -67,10 +71,9 @@ class _Trainer:
         follow_up = self._parse(tokens, "FollowUp")
         if not follow_up:
             raise ValueError(f"This reaction does not parse: {reaction}")
-        self._lines.append([token.lower() for token in tokens])
         self._clauses[topic][follow_up] = None
 
-    def finish(self, order: int) -> Trained:
+    def finish(self, order: int, uncopiable: Iterable[str]) -> Trained:
         ids: dict[Step, int] = {}
         counts = nltk.ConditionalFreqDist()
         starts = {}
@@ -86,8 +89,27 @@ class _Trainer:
                         row[ids.setdefault(step, len(ids))] += 1
         leads = [[ids[step] for step in self._within(LEAD, lead)] for lead in self._clauses[LEAD]]
         rows = {key: _discounted(row, key.count(" ") > 1) for key, row in counts.items()}
-        copies = Copies.of(self._lines, (step.word for step in ids))
+        vocabulary = chain((step.word for step in ids), *self._book.lexicon.members.values())
+        copies = Copies.of(map(self._readings, uncopiable), vocabulary)
         return Trained(Ngrams(order, list(ids), rows), starts, leads, self._rules, copies)
+
+    def _add_excerpt(self, tokens: list[str]) -> bool:
+        """Only a noun is a safe place to stop: "Says That He Wants ..." parses too."""
+        for excerpt in excerpts(tokens):
+            lead = self._parse(excerpt, "Lead")
+            if (
+                lead
+                and STAR in excerpt
+                and lead[-1].sense.removesuffix("s") in self._book.lexicon.classes
+            ):
+                self._clauses[LEAD][lead] = None
+                return True
+        return False
+
+    def _readings(self, line: str) -> Iterator[list[str]]:
+        for tokens in readings(line):
+            yield tokens
+            yield self._masker.mask(tokens)
 
     def _parse(self, tokens: Sequence[str], start: str) -> tuple[Step, ...] | None:
         words = [token.lower() for token in tokens]

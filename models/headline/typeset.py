@@ -66,4 +66,4 @@ def trim(
 
 def _clause(steps: Sequence[Step], filling: Mapping[str, str]) -> str:
     words = [filling.get(step.word) or step.text[0].upper() + step.text[1:] for step in steps]
-    return " ".join(words).replace(" 's", "'s").replace(" 'S", "'S")
+    return " ".join(words).replace(" 's", "'s").replace(" 'S", "'s")

@@ -6,7 +6,8 @@ unfit or suits nobody in the cast. Of the first few that survive, the one kept h
     coherence + surprise
 
 Coherence rewards a follow-up on the lead's own topic, and pays for each three words of the lead
-that never stood together in training. Surprise rewards a lead that is new, or has a rare noun.
+that never stood together in training, nouns taken by class. Surprise rewards a lead that is new,
+or has a rare noun.
 """
 
 from collections import Counter
@@ -50,7 +51,7 @@ class Writer:
         self._grammar = Grammar(trained.rules, book.lexicon)
         self._drafter = Drafter(trained, book, self._grammar)
         self._leads = {tuple(trained.ngrams.steps[n].word for n in lead) for lead in trained.leads}
-        self._trigrams = {trigram for lead in self._leads for trigram in _trigrams(lead)}
+        self._trigrams = {trigram for lead in self._leads for trigram in self._by_class(lead)}
         seen = Counter(word for lead in self._leads for word in lead)
         self._rare = {word for word in book.lexicon.nouns if seen[word] <= _COMMON}
 
@@ -96,11 +97,13 @@ class Writer:
         return repeated or first_of_costar != COSTAR
 
     def _score(self, draft: Draft, lead: Sequence[str]) -> float:
-        unseen = sum(trigram not in self._trigrams for trigram in _trigrams(lead))
+        unseen = sum(trigram not in self._trigrams for trigram in self._by_class(lead))
         coherence = _ON_TOPIC * draft.on_topic + _UNSEEN_TRIGRAM * unseen
         surprise = _NEW_LEAD * (tuple(lead) not in self._leads)
         return coherence + surprise + _RARE_NOUN * (not self._rare.isdisjoint(lead))
 
-
-def _trigrams(words: Sequence[str]) -> list[tuple[str, ...]]:
-    return list(zip(words, words[1:], words[2:], strict=False))
+    def _by_class(self, lead: Sequence[str]) -> list[tuple[str, ...]]:
+        """A lead's trigrams, with each noun as its class and "an" as "a"."""
+        kinds = self._book.lexicon.kinds
+        words = ["a" if word == "an" else kinds.get(word, word) for word in lead]
+        return list(zip(words, words[1:], words[2:], strict=False))

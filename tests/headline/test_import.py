@@ -1,4 +1,5 @@
 import re
+from itertools import islice
 
 import pytest
 
@@ -7,9 +8,10 @@ from bot.content.headline import is_known_corpus
 from bot.errors import Refusal
 from bot.services import headline_model
 from bot.services.headline import Assignment, Headlines
+from models.headline.trained import Trained
 
 OWN = """\
-WOW!!! Rapper Zorbo Quux Shows Off His New Lobster At The Airport!!! (Pics)
+WOW!!! Rapper Zorbo Quux Shows Off His New Monocle At The Airport!!! (Pics)
 
 Singer Zorbina Gets Arrested After A Party
 The Senate Votes On The Budget Bill After A Long Debate
@@ -24,10 +26,17 @@ async def test_an_operators_corpus_is_screened_masked_and_picked_up_by_a_running
         saved = sorted(home.cache.glob("headline/*"))
         again = await terminal.service(Headlines).import_corpus("own.txt", OWN.upper())
     assert (first.added, first.rejected, again.added, again.unchanged) == (1, 2, 0, 1)
-    assert [problem.partition(":")[0] for problem in first.problems] == ["line 3", "line 4"]
-    story = await running.write(Assignment(about="lobster"))
-    assert re.search("Shows Off (His|Her) New Lobster", story.text)
-    assert "Zorbo" not in story.text
+    assert first.problems == (
+        "Left out line 3: crude, or on a subject such as crime, sex or illness.",
+        "Left out line 4: not light celebrity gossip.",
+    )
+    assert await running.imported_lines() == 1
+    told = [story.text for story in islice(await running.stories(Assignment(about="monocle")), 30)]
+    assert any(re.search("Shows Off (His|Her) New Monocle", text) for text in told)
+    assert "Zorbo" not in str(told)
+    assert "arrested" not in str(await running.census()).lower()
+    model = Trained.from_json(saved[0].read_text(encoding="utf-8"))
+    assert model.copies.copied(["votes", "on", "the", "budget", "bill", "after", "a", "long"])
     assert sorted(home.cache.glob("headline/*")) == saved
 
 

@@ -73,6 +73,39 @@ def test_a_stray_name_a_harm_or_a_fragment_is_not_learned(book, line):
     assert learnable([line, "{M1} Buys A Hat For The Mayor"], book) == 1
 
 
+@pytest.mark.parametrize(
+    ("line", "lead"),
+    [
+        ("{F1} Buys A New Car - A $325K Zorbomobile", "{a} buys a new car"),
+        ("The Saga Continues ... {M1} Hides A Tuba ... Zounds", "{a} hides a tuba"),
+        ("{M1} Says That He Wants ... Zorbo", None),
+        ("{M1} Zorbs ... {F1} Buys A Hat", None),
+    ],
+)
+def test_a_whole_lead_is_learned_from_a_line_that_runs_on(book, line, lead):
+    if lead:
+        assert list(leads_sampled([line], book, count=1)) == [lead]
+    else:
+        assert not learnable([line], book)
+
+
+@pytest.mark.parametrize(
+    "rejected",
+    [
+        "Zorbo Quux Sells A Big Hat To Zorbina At The Mall On Monday",
+        "WOW!!! Rapper Ice Cube Sells A Big Hat (Again) To Chris Brown At The Mall On Monday",
+        "Sells A Big Hat!!! To Ciara At The Mall (On Monday)",
+    ],
+)
+def test_a_rejected_line_cannot_be_copied_however_it_is_masked(book, rejected):
+    bare = copy(book)
+    bare.topics = {}
+    headline = "{a} sells a big hat to {b} at the mall on monday"
+    for lines in ([], [rejected]):
+        copies = train(["{M1} Buys A Hat"], bare, 3, lines).copies
+        assert copies.copied(headline.split()) == bool(lines)
+
+
 def test_words_are_drawn_as_often_as_they_were_seen(book):
     pets = ["Cat", "Dog", "Duck", "Goat"]
     lines = ["{M1} Sells A Hat", *(f"{{M1}} Buys A {pet}" for pet in pets)]
@@ -129,7 +162,7 @@ def test_no_long_run_escapes_the_copy_rule(lines, headline, cut):
     lines = [*lines, headline[:cut]]
     run = int(0.7 * len(headline)) + 1
     runs = ["".join(headline[at : at + run]) for at in range(len(headline) - run + 1)]
-    copies = Copies.of(lines, "abcd")
+    copies = Copies.of([[line] for line in lines], "abcd")
     if any(one in "".join(line) for one in runs for line in lines):
         assert copies.copied(headline)
     assert not copies.copied([*headline[:4], "d", "d", *headline[4:8]])

@@ -8,8 +8,10 @@ from bot.content.headline import bundle
 from bot.content.headline.screening import screen
 from models.headline.angle import angles
 from models.headline.cast import Player
+from models.headline.ngram import Step
 from models.headline.phrases import listed, squash
 from models.headline.training import learnable, read_rules, train
+from models.headline.typeset import typeset
 from models.headline.writer import Style, Writer
 
 
@@ -60,6 +62,31 @@ def test_no_story_is_mostly_one_starter_line(writer, book):
             assert " ".join(story[at : at + run]) not in corpus
 
 
+def test_many_leads_are_new_and_a_swap_keeps_to_the_article(writer, trained):
+    known = {tuple(trained.ngrams.steps[n].word for n in lead) for lead in trained.leads}
+    known = {re.sub(r"\{a:his\}", "their", " ".join(lead)) for lead in known}
+    star, rng = Player("{a}"), Random(4)
+    leads = [writer.write(rng, star=star).lead.lower() for _ in range(400)]
+    alone = [lead for lead in leads if lead.startswith("{a} ") and "'s" not in lead]
+    assert sum(lead not in known for lead in alone) > len(alone) / 2
+    assert not [
+        lead for lead in leads if re.search(r" a [aeio]| an [^aeiouhs]", lead.replace(" one", ""))
+    ]
+
+
+def test_a_possessive_is_never_shouted():
+    lead = [Step(text, text.lower(), "", 0) for text in ("{a}", "'S", "CAT", "Buys", "A", "Hat")]
+    assert typeset(lead, [], {"{a}": "Sir Invoice"}).lead == "Sir Invoice's CAT Buys A Hat"
+
+
+def test_every_subject_has_a_headline_and_is_found_by_its_own_name(writer, book):
+    for name, subject in book.subjects.items():
+        assert all(map(book.lexicon.tags, subject)), name
+        angle = angles(name, book)[0]
+        assert (angle.name, angle.words) == (name, subject)
+        assert writer.write(Random(0), angle=angle), name
+
+
 def test_no_one_lead_crowds_out_the_rest(writer):
     star, rng = Player("X", "", "men"), Random(3)
     leads = Counter(writer.write(rng, star=star).lead for _ in range(600))
@@ -82,6 +109,9 @@ def test_pronouns_and_wardrobe_suit_the_star(writer, book, gender, never):
     [
         ("my CATS!", r"\bcats?\b"),
         ("waffle", "waffle"),
+        ("mondays", "monday"),
+        ("ukulele", "ukulele"),
+        ("minecraft", "gam|arcade|joystick|console"),
         ("romance", "dating|propos|together|engaged|marrie"),
     ],
 )
@@ -91,7 +121,9 @@ def test_about_steers(writer, book, typed, pattern):
         assert re.search(pattern, text, re.IGNORECASE)
 
 
-@pytest.mark.parametrize("typed", ["zzz", "the", "Ice Cube", "a dead cat", "<@1>", ""])
+@pytest.mark.parametrize(
+    "typed", ["zzz", "the", "Ice Cube", "a dead cat", "black people", "<@1>", ""]
+)
 def test_about_knows_no_names_harms_or_noise(book, typed):
     assert angles(typed, book) == []
 

@@ -21,10 +21,12 @@ MAX_LINES = 200_000
 MAX_LINE = 400  # characters
 LEAST_CHANCE = 0.35  # lenient, since the lexicon and the grammar still stand behind it
 WEIGHTS = bundle.FOLDER / "fitness.npz"
+_LABELLED = "too crude or serious for parody, as expected of this file"
 
 
 class Screened(NamedTuple):
     kept: dict[int, str]  # by key, so that repeats count once
+    unfit: dict[int, str]  # likewise; they serve only to keep a headline from copying one
     rejected: int
     problems: list[str]  # one for each cause
 
@@ -50,19 +52,22 @@ def is_known_corpus(text: str) -> bool:
 
 def screen(name: str, text: str) -> Screened:
     kept: dict[int, str] = {}
+    unfit: dict[int, str] = {}
     rejected = defaultdict(list)
     for number, line, cause in _verdicts(name, text):
         if cause:
             rejected[cause].append(number)
-        else:
-            kept.setdefault(key_of(line), " ".join(html.unescape(line).split()))
+        tidy = " ".join(html.unescape(line[:MAX_LINE]).split())
+        (unfit if cause else kept).setdefault(key_of(line), tidy)
     if not kept and not rejected:
         raise Refusal(f"{name} is empty. Put one headline on each line.")
     problems = [
-        f"line {first}{f' and {len(more):,} more' if more else ''}: {cause}"
+        f"Left out {len(more) + 1:,} lines, starting with line {first:,}: {cause}."
+        if more
+        else f"Left out line {first:,}: {cause}."
         for cause, (first, *more) in rejected.items()
     ]
-    return Screened(kept, sum(map(len, rejected.values())), problems)
+    return Screened(kept, unfit, sum(map(len, rejected.values())), problems)
 
 
 def _verdicts(name: str, text: str) -> Iterator[tuple[int, str, str]]:
@@ -76,7 +81,7 @@ def _verdicts(name: str, text: str) -> Iterator[tuple[int, str, str]]:
         if not line.strip():
             continue
         if known:
-            yield number, line, "" if key_of(line) in fit_keys() else "labelled unfit to learn from"
+            yield number, line, "" if key_of(line) in fit_keys() else _LABELLED
         else:
             yield number, line, objection(line, weights)
 
@@ -88,7 +93,7 @@ def objection(line: str, weights: np.ndarray) -> str:
     if len(words_of(line)) < 3:
         return "fewer than three English words"
     if bundle.stylebook().is_harmful(words_of(line)):
-        return "on a subject that is not for parody"
+        return "crude, or on a subject such as crime, sex or illness"
     if chance_of_fit(line, weights) < LEAST_CHANCE:
-        return "does not read as light gossip"
+        return "not light celebrity gossip"
     return ""

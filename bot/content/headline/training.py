@@ -11,10 +11,10 @@ if TYPE_CHECKING:
     from models.headline.census import Census
 
 
-def train_to(path: Path, imported: Sequence[str], order: int) -> None:
+def train_to(path: Path, imported: Sequence[str], rejected: Sequence[str], order: int) -> None:
     from models.headline.training import train
 
-    trained = train([*bundle.starter_lines(), *imported], bundle.stylebook(), order)
+    trained = train([*bundle.starter_lines(), *imported], bundle.stylebook(), order, rejected)
     with replacing(path) as file:
         file.write(trained.to_json().encode())
 
