@@ -6,6 +6,7 @@ keyed hash of each id, which recognises a member who turns up again but lists no
 
 import hmac
 import secrets
+import threading
 from collections.abc import Callable
 
 from pydantic import BaseModel, Field, ValidationError
@@ -26,10 +27,15 @@ class _Record(BaseModel):
 class Consent:
     def __init__(self, home: Home) -> None:
         self._path = home.consent
-        self.reload()
+        self._turn = threading.Lock()  # or a reload could undo a change in another thread
+        self._read()
 
     def reload(self) -> None:
         """Take in what a terminal command has added."""
+        with self._turn:
+            self._read()
+
+    def _read(self) -> None:
         try:
             self._record = _Record.model_validate_json(self._path.read_bytes())
         except FileNotFoundError:
@@ -60,8 +66,8 @@ class Consent:
     def _change(self, edit: Callable[[_Record], None]) -> None:
         from filelock import FileLock  # slow to import, and seldom needed
 
-        with FileLock(self._path.with_suffix(".lock")):
-            self.reload()
+        with self._turn, FileLock(self._path.with_suffix(".lock")):
+            self._read()
             edit(self._record)
             with replacing(self._path) as file:
                 file.write(self._record.model_dump_json().encode())

@@ -38,9 +38,22 @@ CREATE TABLE posts (
     guild INTEGER,
     joke TEXT NOT NULL,
     at REAL NOT NULL,
-    faces TEXT NOT NULL DEFAULT '[]'
+    faces TEXT NOT NULL DEFAULT '[]',
+    member TEXT -- in a DM only, whose channel says who they are
 );
 CREATE INDEX posts_by_channel ON posts (channel);
+
+-- A joke delivered: seen by a member, posted, or both. One statement, so that many batch as one.
+CREATE VIEW delivered (member, joke, at, message, channel, guild) AS SELECT 0, 0, 0, 0, 0, 0;
+CREATE TRIGGER delivered INSTEAD OF INSERT ON delivered BEGIN
+    INSERT INTO seen SELECT NEW.member, NEW.joke, NEW.at WHERE NEW.member IS NOT NULL
+    ON CONFLICT DO NOTHING;
+    INSERT INTO posts (message, channel, guild, joke, at, member)
+    SELECT NEW.message, NEW.channel, NEW.guild, NEW.joke, NEW.at,
+           iif(NEW.guild IS NULL, NEW.member, NULL)
+    WHERE NEW.message IS NOT NULL
+    ON CONFLICT DO NOTHING;
+END;
 
 -- Scores given outright: by the select, in the terminal, or left by reactions that were cleared.
 CREATE TABLE picks (

@@ -15,7 +15,7 @@ from bot.services.taste import Tastes
 from bot.store.joke import Post
 from cogs.joke.embeds import joke_embed, seen_everything
 from cogs.kit.controls import Control, controls
-from cogs.kit.door import admit, visit
+from cogs.kit.door import Visit, admit, visit
 from cogs.kit.failure import stalling, whisper
 from cogs.kit.text import plain
 from cogs.rating.faces import Faces
@@ -69,7 +69,7 @@ async def tell(
     joke = told[0].joke
     in_dm = interaction.context.dm_channel
     public = not (private or asker.private) and (in_dm or app.service(_Floor).take(place.channel))
-    reactable = public and bool(in_dm or place.guild)
+    reactable = public and _hears_reactions(interaction, asker)
     scale = app.service(Ratings).scale if reactable else None
     if public:
         jokes.note_posted(place.channel, joke.id)
@@ -86,6 +86,12 @@ async def tell(
     if post:
         permissions = None if in_dm else interaction.app_permissions
         await app.service(Faces).add(interaction.client, post, permissions)
+
+
+def _hears_reactions(interaction: Interaction, asker: Visit) -> bool:
+    if interaction.context.dm_channel:  # a record of a DM is a record of its member
+        return not interaction.client.app.consent.opted_out(asker.member)
+    return bool(asker.place.guild) and interaction.app_permissions.view_channel
 
 
 @lru_cache(maxsize=1024)

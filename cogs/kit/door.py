@@ -11,6 +11,8 @@ from bot.errors import Refusal
 from bot.recent import Recent
 from bot.services.settings import Feature, Settings
 from bot.tiers import Place
+from cogs.kit.failure import REFUND
+from cogs.kit.server import require_server
 
 
 @dataclass(frozen=True)
@@ -63,16 +65,17 @@ def admit(interaction: Interaction, feature: Feature) -> Visit:
     if settings.cooldown:
         last = app.service(_Requests)[interaction.guild_id, interaction.user.id]
         if last and 0 <= (waited := app.clock() - last[0]) < settings.cooldown:
-            raise Refusal(f"Easy! Try again in {math.ceil(settings.cooldown - waited)} s.")
+            left = math.ceil(settings.cooldown - waited)
+            wait = f"{left} s" if left < 120 else f"{math.ceil(left / 60)} minutes"
+            raise Refusal(f"Easy! Try again in {wait}.")
         last.append(app.clock())
+        interaction.extras[REFUND] = last.clear
     return visit(interaction)
 
 
 def require_manager(interaction: Interaction) -> int:
     """The server's id, if this member manages it. Call it on every press, not only when showing."""
-    if not interaction.client.get_guild(interaction.guild_id or 0):
-        raise Refusal("That works only in a server that I have been added to.")
+    guild = require_server(interaction)
     if not interaction.permissions.manage_guild:
         raise Refusal("That takes the Manage Server permission.")
-    assert interaction.guild_id
-    return interaction.guild_id
+    return guild.id

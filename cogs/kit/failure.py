@@ -13,6 +13,7 @@ from cogs.kit.text import plain
 
 log = logging.getLogger("bot")
 
+REFUND = "refund"  # in `interaction.extras`: gives back the cooldown of a request that failed
 PATIENCE = 1.5  # seconds, of the three that Discord allows
 
 
@@ -26,6 +27,8 @@ def log_failure(doing: str, error: BaseException) -> None:
 
 
 async def apologise(interaction: discord.Interaction, doing: str, error: BaseException) -> None:
+    if refund := interaction.extras.get(REFUND):
+        refund()
     error = getattr(error, "original", error)
     match error:
         case Refusal():

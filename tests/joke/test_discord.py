@@ -171,3 +171,18 @@ async def test_a_failure_in_a_command_or_a_button_is_a_private_apology(club, mon
         assert "went wrong" in reply.response.content
     assert [type(bug) for bug in club.bugs] == [ZeroDivisionError] * 2
     club.bugs.clear()
+
+
+async def test_no_reactions_are_invited_where_the_bot_would_not_hear_them(club):
+    deny = {club.guild.me: discord.PermissionOverwrite(view_channel=False)}
+    hidden = club.guild.create_text_channel("hidden", overwrites=deny)
+    told = (await club.ann.slash(hidden, "joke")).response
+    assert "React" not in text_of(told)
+    assert "Saved" in (await club.ann.select(told, ["4"])).response.content
+
+
+async def test_a_refused_request_does_not_use_up_the_cooldown(club):
+    await club.set(cooldown=3600)
+    await club.ann.slash(club.general, "joke", category="no such")
+    assert joke_in((await club.ann.slash(club.general, "joke")).response)
+    assert "60 minutes" in (await club.ann.slash(club.general, "joke")).response.content

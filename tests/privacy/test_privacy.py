@@ -167,3 +167,11 @@ def test_export_and_forget_in_the_terminal(tightfive):
     assert tightfive("forget", "--user", "sam").status == 0
     assert tightfive("export", "--user", "sam", "--json").records[0]["ratings"] == []
     assert tightfive("export", "--json").records[0]["ratings"][0]["rating"] == 2.5
+
+
+async def test_the_record_of_a_dm_goes_with_its_member(club):
+    await club.ann.user.slash("joke")
+    assert await club.app.db.read("SELECT member FROM posts") == [(str(club.ann.id),)]
+    await press(club.ann, club.general, "Opt out", "Yes, delete it all and opt out")
+    await club.ann.user.slash("joke")
+    assert await club.app.db.read("SELECT * FROM posts") == []

@@ -35,7 +35,9 @@ def by_the_rules(picked, held):
 def test_the_latest_thing_still_said_is_the_rating_and_no_clear_changes_it(events, cleared, only):
     with closing(sqlite3.connect(":memory:")) as db:
         db.executescript((FOLDER / "001_jokes.sql").read_text("utf-8"))
-        db.execute("INSERT INTO posts VALUES (1, 1, 1, 'j', 0, '[]'), (2, 1, 1, 'j', 0, '[]')")
+        db.execute(
+            "INSERT INTO posts VALUES (1, 1, 1, 'j', 0, '[]', NULL), (2, 1, 1, 'j', 0, '[]', NULL)"
+        )
 
         def rating():
             return db.execute("SELECT max(score) FROM ratings").fetchone()[0]
@@ -61,7 +63,7 @@ def test_the_latest_thing_still_said_is_the_rating_and_no_clear_changes_it(event
 async def test_the_latest_wins_when_the_clock_is_set_back(app):
     await app.db.write(store.picking("ann", "j", None, 1, 1000))
     await app.db.write(
-        ("INSERT INTO posts VALUES (1, 1, 1, 'j', 0, '[]')", ()),
+        ("INSERT INTO posts VALUES (1, 1, 1, 'j', 0, '[]', NULL)", ()),
         store.reacting(1, store.Reaction("ann", FACES[3]), SCALE.mark(FACES[3]), 10, live=True),
     )
     assert await app.db.read("SELECT score FROM ratings") == [(5,)]
