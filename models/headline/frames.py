@@ -36,7 +36,7 @@ def frames(
             phrase = phrase.partition("+")[0] + "+" + ("noun" if tag == "MODIFIER" else "")
             if not trail:
                 subject.append(word)
-        elif tag in _HEADS:
+        elif tag in _HEADS or tag == lexicon.kinds.get(word, "").upper():
             kind = "cast" if word in (STAR, COSTAR) else lexicon.kinds[word]
             sense, phrase = kind + "s" * (tag == "NOUNS"), ""
             if trail:

@@ -3,14 +3,18 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from models.headline.cast import Cast
-from models.headline.lexicon import Lexicon
+from models.headline.lexicon import COSTAR, Lexicon
 from models.headline.ngram import Step
 from models.headline.phrases import Phrases, listed, squash
 
 ANY = "any"
+_LIVING = {"animal", "kin", "person", "staff"}
+_PEOPLE = {COSTAR, "{a:him}", "{a:himself}", "{b:him}", "{b:himself}"}
+_BEFORE_HEAD = {"A", "DET", "POSSESSIVE", "NUMBER", "ATTRIBUTE", "MODIFIER"}
 _DIGITS_AS_LETTERS = str.maketrans("0134579", "oieastg")
 
 
@@ -60,6 +64,8 @@ class Stylebook:
         real = [name for kind in ("men", "women", "others") for name in listed(self.names[kind])]
         self._harmful = Phrases(dict.fromkeys(unfit["words"], True))
         self._unfit = Phrases(dict.fromkeys([*unfit["words"], *unfit["phrases"], *real], True))
+        verbs = self.lexicon.verbs
+        self._rough = {form for form, verb in verbs.items() if verb in unfit["verbs"]}
         long_names = [squash(name) for name in real if len(name) > 5]
         self._stems = [*unfit["stems"], *long_names]
 
@@ -68,8 +74,9 @@ class Stylebook:
         return next((name for name in self.topics if name in cued), ANY)
 
     def is_unfit(self, words: Sequence[str]) -> bool:
-        """Whether words that are harmless alone spell a real name or a harmful phrase."""
-        return any(self._unfit.within(words))
+        """Whether words that are harmless alone spell a real name, a harmful phrase or cruelty."""
+        rough = (at for at, word in enumerate(words) if word in self._rough)
+        return any(self._unfit.within(words)) or any(self._hurts(words[at:]) for at in rough)
 
     def is_harmful(self, words: Sequence[str]) -> bool:
         """Whether a line, names aside, is plainly on a subject that is not for jokes here."""
@@ -85,6 +92,19 @@ class Stylebook:
             if self.is_unfit(words) or any(s in one for s in self._stems for one in spellings):
                 return False
         return not self.is_unfit(re.findall("[a-z]+|[0-9]+", username))
+
+    def _hurts(self, words: Sequence[str]) -> bool:
+        """Whether a rough verb has a living object, and is not "kicks him out"."""
+        verb, *rest = words
+        phrase = list(takewhile(self._in_noun_phrase, rest))
+        after = rest[len(phrase) : len(phrase) + 1]
+        if not phrase or (verb.startswith("kick") and after in (["out"], ["off"])):
+            return False
+        return phrase[-1] in _PEOPLE or self.lexicon.kinds.get(phrase[-1]) in _LIVING
+
+    def _in_noun_phrase(self, word: str) -> bool:
+        tags = self.lexicon.tags(word)
+        return word == "'s" or word in _PEOPLE or (bool(tags & _BEFORE_HEAD) and "PREP" not in tags)
 
     def nouns_of(self, clause: Iterable[Step]) -> set[str]:
         return {self.lexicon.nouns[step.word] for step in clause if step.word in self.lexicon.nouns}

@@ -65,6 +65,10 @@ def test_names_become_slots(masker, line, masked):
         "{M1} Meets The Rock",
         "{M1} Shoots His Barber",
         "{M1} Runs Over His Barber",
+        "{M1} Photo'd Hitting His New Girlfriend At The Club",
+        "{M1} Throws {F1}'s Puppy Off A Balcony",
+        "{M1} Locks {F1} In A Closet",
+        "{M1} Is Beefing With Velvet Ladder",
         "{M1} Buys A Hat For The",
         "The Mayor Buys A Hat",
     ],
@@ -104,6 +108,15 @@ def test_a_rejected_line_cannot_be_copied_however_it_is_masked(book, rejected):
     for lines in ([], [rejected]):
         copies = train(["{M1} Buys A Hat"], bare, 3, lines).copies
         assert copies.copied(headline.split()) == bool(lines)
+
+
+def test_a_rough_verb_is_fine_where_nobody_is_hurt(book):
+    lines = [
+        "{M1} Throws His Grandma A Party",
+        "{M1} Kicks His Barber Out Of The Band",
+        "{M1} Drops New Album",
+    ]
+    assert learnable(lines, book) == 3
 
 
 def test_words_are_drawn_as_often_as_they_were_seen(book):

@@ -140,7 +140,9 @@ def test_the_bundle_keeps_its_own_rules(book):
     assert learnable(bundle.starter_lines(), book) >= 1000
 
 
-@pytest.mark.parametrize("username", ["kanye.west", "sh1t_head", "xx_beyonce", "50cent", "Ann B"])
+@pytest.mark.parametrize(
+    "username", ["kanye.west", "sh1t_head", "xx_beyonce", "50cent", "elonmusk", "Ann B"]
+)
 def test_a_username_is_screened(book, username):
     assert not book.is_printable(username)
     assert book.is_printable("ann_lee.42")
