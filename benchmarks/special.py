@@ -135,7 +135,7 @@ def main(data: Path) -> None:
     print(" | Exclusions | Mood ms | Blurb ms |\n" + "|---" * 10 + "|")
     for name, method in methods.items():
         hits = found(method, blurbs)
-        shares = [np.mean(part) for part in (hits, hits[0::2], hits[1::2])]
+        shares = [float(np.mean(part)) for part in (hits, hits[0::2], hits[1::2])]
         shares += [fit(method, moods) for moods in (dev, test, examples)]
         times = [milliseconds(method, q) for q in (queries, [b["query"] for b in blurbs[:60]])]
         cells = [f"{share:.1%}" for share in shares] + [obeyed(method, dev + test, swearers)]

@@ -1,19 +1,10 @@
-"""`special` and `special-remove`."""
+"""`special`."""
 
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.frame import (
-    Content,
-    Count,
-    Json,
-    emit,
-    queries,
-    say,
-    terminal,
-    with_app,
-)
+from bot.cli.frame import Content, Count, Json, emit, queries, say, terminal, with_app
 from bot.errors import Refusal
 
 if TYPE_CHECKING:
@@ -51,17 +42,6 @@ def special(
             emit(as_json, {"query": query, "results": results}, "\n".join(lines))
 
     with_app(search)
-
-
-@commands.command()
-def special_remove(
-    id: Annotated[str, typer.Argument(help="As `special --json` gives it, such as own:a-title.")],
-) -> None:
-    """Remove a special that you imported."""
-    from bot.services.special import Specials
-
-    with_app(lambda app: app.service(Specials).remove(id))
-    say(f"Removed {id}.")
 
 
 def describe(listing: "Listing") -> str:

@@ -80,7 +80,10 @@ class Specials:
         if id := loaded.wording.ids.get(handle):
             catalogue = loaded.finder.catalogue
             special = catalogue.specials[catalogue.positions[id]]
-            return loaded.wording.starred(f"{special.comedian}: {special.title}", Place())
+            wording, place = loaded.wording, Place()
+            return (
+                f"{wording.starred(special.comedian, place)}: {wording.title(special.title, place)}"
+            )
         return None
 
     async def mark_seen(self, member: str, id: str, *, toggle: bool = False) -> None:

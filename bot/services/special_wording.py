@@ -62,12 +62,13 @@ class Wording:
     def __init__(self, specials: Sequence[Special]) -> None:
         self._language = Language(bundle.table("language"))
         self.ids = {_handle(special.id): special.id for special in specials}
+        self._people = {person for special in specials for person in special.performers}
         labels = (f"{one.summary} {' '.join(one.subjects)}" for one in bundle.catalogue().specials)
         self._own_words = set(words(" ".join(labels)))
 
     def listing(self, pick: Pick, place: Place, seen: bool) -> Listing:
         special, names = pick.special, bundle.genre_names()
-        comedian, title = (self.starred(text, place) for text in (special.comedian, special.title))
+        comedian, title = self.starred(special.comedian, place), self.title(special.title, place)
         return Listing(
             special.id,
             _handle(special.id),
@@ -94,9 +95,10 @@ class Wording:
         covered = words(" ".join(subjects + pick.moods))
         said = [word for word in pick.words if word in self._own_words and word not in covered]
         mentions = [] if subjects else self._fitting(said, place)[:3]
+        liked = [name if name in self._people else self.title(name, place) for name in pick.like]
         reasons = [
             *(["the name you asked for"] if pick.named else []),
-            *([f"close in tone and subjects to {_series(pick.like)}"] if pick.like else []),
+            *([f"close in tone and subjects to {_series(liked)}"] if liked else []),
             *([f"about {_series(subjects)}"] if subjects else []),
             *pick.moods,
             *([f"mentions {_series(mentions)}"] if mentions else []),
@@ -112,6 +114,11 @@ class Wording:
     def _fitting(self, lines: list[str], place: Place) -> list[str]:
         frank = place.tier.admits(Tier.EDGY)
         return [line for line in lines if frank or self._language.is_polite(line)]
+
+    def title(self, text: str, place: Place) -> str:
+        """Stricter than `starred`, which must leave a name such as Dick Gregory alone."""
+        kinds = [] if place.tier.admits(Tier.EDGY) else ["mild", "sex", "crude"]
+        return self._language.starred(self.starred(text, place), *kinds)
 
     def starred(self, text: str, place: Place) -> str:
         kinds = ["slur"] if place.tier.admits(Tier.ADULT) else ["slur", "strong"]

@@ -98,11 +98,6 @@ class SearchIndex:
         arrays: dict[str, Any] = self.arrays() | extra
         np.savez_compressed(file, allow_pickle=False, **arrays)
 
-    @classmethod
-    def load(cls, file: Path | IO[bytes]) -> "SearchIndex":
-        with np.load(file) as arrays:
-            return cls.from_arrays(arrays)
-
 
 def standard(values: np.ndarray) -> np.ndarray:
     """Standard scores; zeros when the values do not differ."""

@@ -8,9 +8,7 @@ import numpy as np
 from models.search.embedder import Embedder
 from models.special.catalogue import Catalogue
 from models.special.exclusions import allowed
-from models.special.guesser import Guesser
 from models.special.names import Name
-from models.special.phrasebook import Phrasebook
 from models.special.ranker import Ranker, Ranking
 from models.special.request import Reader, Request
 from models.special.special import Special
@@ -34,9 +32,9 @@ class Pick:
 
 
 class Finder:
-    def __init__(self, catalogue: Catalogue, book: Phrasebook, guesser: Guesser) -> None:
+    def __init__(self, catalogue: Catalogue, reader: Reader) -> None:
         self.catalogue = catalogue
-        self._reader, self._ranker = Reader(catalogue, book, guesser), Ranker(catalogue)
+        self._reader, self._ranker = reader, Ranker(catalogue)
 
     def find(
         self,

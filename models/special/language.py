@@ -8,6 +8,7 @@ Swearing is 0 only when there is no strong word or slur at all and hardly a mild
 import math
 import re
 from collections.abc import Mapping
+from functools import partial
 
 MILD_WEIGHT = 0.25
 MILD_RATE_IGNORED = 0.7
@@ -39,8 +40,14 @@ class Language:
 
     def starred(self, text: str, *kinds: str) -> str:
         for kind in kinds:
-            text = self._patterns[kind].sub(lambda word: word[0][0].ljust(len(word[0]), "*"), text)
+            text = self._patterns[kind].sub(partial(_stars, ending=kind == "crude"), text)
         return text
+
+
+def _stars(word: re.Match[str], ending: bool) -> str:
+    """`ending` keeps a longer word's last letter, so that it is not taken for a worse one."""
+    last = word[0][4:][-1:] if ending else ""
+    return word[0][0].ljust(len(word[0]) - len(last), "*") + last
 
 
 def _level(steepness: float, rate: float) -> float:

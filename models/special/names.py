@@ -99,4 +99,4 @@ class Names:
 def _closest(key: str, keys: list[str], ratio: int) -> str:
     """The key most like this one and of about its length, so no neighbouring word is swallowed."""
     found = process.extractOne(key, keys, scorer=fuzz.ratio, score_cutoff=ratio)
-    return found[0] if found and len(found[0]) > 4 and abs(len(found[0]) - len(key)) <= 2 else ""
+    return found[0] if found and len(found[0]) > 4 and -2 <= len(found[0]) - len(key) <= 3 else ""

@@ -6,19 +6,22 @@ the degree that the guesser believes it is one, and as a subject for the rest.
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
 
 import numpy as np
 
 from models.search.embedder import Embedder
 from models.special.catalogue import Catalogue
-from models.special.clauses import Clause, Piece, Splitter
+from models.special.clauses import Clause, split
 from models.special.guesser import Guesser
-from models.special.names import Name, Names
+from models.special.names import Name
 from models.special.period import Period
 from models.special.phrasebook import Mood, Phrasebook
+from models.special.pieces import Piece, Tagger
+from models.special.stance import is_description
 
-MAX_RUNS = 8  # embedded one by one; the rest of a longer request counts through its words
+MAX_RUNS = 4  # embedded one by one; the rest of a longer request counts through its words
 LEAST_BELIEF = 0.12
 SURE = 0.7  # a guess this likely counts as if it had been said
 SURE_OF_REFUSAL = 0.25  # lower: ruling out too much does less harm than too little
@@ -89,13 +92,16 @@ class Request:
 
 
 class Reader:
-    def __init__(self, catalogue: Catalogue, book: Phrasebook, guesser: Guesser) -> None:
-        self._catalogue, self._book, self._guesser = catalogue, book, guesser
-        forms = catalogue.text.words.forms
-        self._splitter = Splitter(book, Names(catalogue, book.tokens), forms.__contains__)
+    def __init__(
+        self, catalogue: Catalogue, book: Phrasebook, moods: Guesser, stances: Guesser
+    ) -> None:
+        self._catalogue, self._book, self._tagger = catalogue, book, Tagger(book, catalogue)
+        self._moods, self._stances = moods, stances
 
     def read(self, text: str, embedder: Embedder | None) -> Request:
-        request, clauses = Request(), self._splitter.clauses(text)
+        told = is_description(self._book.tokens(text), self._book.asking)
+        judge = partial(self._refuses, embedder=embedder)
+        request, clauses = Request(), split(text, self._book, self._tagger, judge, told)
         alike = any(piece.kind == "alike" for clause in clauses for piece in clause.pieces)
         runs: list[_Run] = []
         for clause in clauses:
@@ -110,7 +116,7 @@ class Reader:
         for run, topic in zip(
             runs, self._topics([run.text for run in runs], embedder), strict=True
         ):
-            self._note_run(request, run, topic)
+            self._note_run(request, run, topic, told)
 
         wanted = (clause.pieces for clause in clauses if clause.stance == "want")
         request.text = ", ".join(
@@ -118,6 +124,11 @@ class Reader:
             for pieces in wanted
         ).strip(", ")
         return request
+
+    def _refuses(self, frame: str, embedder: Embedder | None) -> float:
+        if frame in self._book.frames or embedder is None:
+            return float(self._book.frames.get(frame) == "refuse")
+        return self._stances.guess(embedder.embed([frame])[0])["refuse"]
 
     def _topics(self, texts: list[str], embedder: Embedder | None) -> list[Topic]:
         topics = [Topic(text) for text in texts]
@@ -128,7 +139,7 @@ class Reader:
                 topics[at] = Topic(texts[at], vector=vector, nearness=cosines[:, at])
         return topics
 
-    def _note_run(self, request: Request, run: _Run, topic: Topic) -> None:
+    def _note_run(self, request: Request, run: _Run, topic: Topic, told: bool) -> None:
         guesses = self._guess(topic)
         if run.stance != "want":
             if run.is_subject or self._is_definite(topic):
@@ -142,7 +153,7 @@ class Reader:
         else:
             for mood, belief in guesses.items():
                 request.feel(mood, min(1.0, belief / SURE))
-                request.cap(mood.asked if belief > SURE else {})
+                request.cap(mood.asked if belief > SURE and not told else {})
             toneless = 1 - sum(belief for mood, belief in guesses.items() if not mood.topical)
             weight = toneless * _concreteness(topic) * (ASIDE if run.is_aside else 1)
             request.topics.append(replace(topic, weight=weight))
@@ -159,7 +170,7 @@ class Reader:
         words = self._catalogue.text.words
         if topic.vector is None or all(words.term(word) is None for word in topic.text.split()):
             return {}
-        beliefs = self._guesser.guess(topic.vector)
+        beliefs = self._moods.guess(topic.vector)
         return {
             mood: belief
             for name, mood in self._book.moods.items()
@@ -213,7 +224,16 @@ def _runs(clause: Clause) -> Iterator[_Run]:
 def _is_free(piece: Piece) -> bool:
     if isinstance(piece.kind, Mood):
         return piece.kind.topical
-    return piece.kind in ("word", "filler", "like", "alike", "refuse", "refuse_before")
+    return piece.kind in (
+        "word",
+        "touchy",
+        "filler",
+        "eager",
+        "like",
+        "alike",
+        "refuse",
+        "refuse_before",
+    )
 
 
 def _concreteness(topic: Topic) -> float:

@@ -56,7 +56,7 @@ def test_joined_and_saved_indexes_score_as_one_built_whole(first, second, query)
         return SearchIndex.build([Document(record) for record in records], FIELDS)
 
     (build(first) + build(second)).save(file := io.BytesIO())
-    joined = SearchIndex.load(io.BytesIO(file.getvalue()))
+    joined = SearchIndex.from_arrays(np.load(io.BytesIO(file.getvalue())))
     whole = build(first + second)
     assert joined.search(query, None, EVEN).scores == pytest.approx(
         whole.search(query, None, EVEN).scores

@@ -31,8 +31,7 @@ def test_our_own_words_hold_no_swearing_or_slur():
 
 
 def test_every_mood_names_facets_that_vary_and_is_known_to_the_guesser():
-    with np.load(bundle.GUESSER) as arrays:
-        guessed = set(arrays["moods"].tolist())
+    guessed = set(bundle.guesser(bundle.MOODS).labels.tolist())
     for mood in bundle.phrasebook().moods.values():
         assert mood.guessed == (mood.name in guessed)
         for facet in {*mood.wants, *mood.asked, *mood.refused}:

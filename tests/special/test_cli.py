@@ -34,12 +34,21 @@ def test_the_tier_changes_the_wording_and_not_the_list(tightfive):
     assert any("sex" in one["summary"] for one in adult)
 
 
+def test_a_crude_title_is_starred_in_a_clean_place_wherever_it_appears(tightfive):
+    def first(text, tier):
+        return tightfive("special", text, "--content", tier, "--json").records[0]["results"][0]
+
+    assert first("Ken Jeong", "clean")["title"] == "You Complete Me, H*"
+    assert first("Ken Jeong", "edgy")["title"] == "You Complete Me, Ho"
+    assert first("Kamau Bell", "clean")["title"] == "Private School N***o"
+    assert "Me, H*" in first("like You Complete Me Ho", "clean")["why"]
+
+
 def test_mistakes_get_one_line(tightfive):
     for arguments, cause in [
         (["special"], "Describe"),
         (["special", "x" * 3000], "2,000"),
         (["special", "dry", "--genre", "opera"], "observational"),
-        (["special-remove", "jester:1"], "own:"),
     ]:
         ran = tightfive(*arguments)
         assert (ran.status, ran.out) == (1, "")

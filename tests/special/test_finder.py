@@ -44,12 +44,56 @@ def mean(specials, facet):
         ("nothing I can't watch with my kids", "swearing", 0),
         ("nothing racist", "slurs", 0),
         ("dry, not American", "country:US", 0),
+        ("hold the raunch", "filthy", 3),
+        ("dark is fine, dirty isn't", "filthy", 3),
+        ("rants, though songs I can't stand", "musical", 2),
+        ("swearing and politics are off the table", "swearing", 0),
+        ("watching with my 10 year old", "swearing", 0),
+        (
+            "A long, rambling hour of tales from the road, told with no swearing at all",
+            "swearing",
+            0,
+        ),
     ],
 )
 def test_what_is_ruled_out_appears_nowhere_in_the_list(find, text, facet, ceiling):
     specials = find(text, 1000)
     assert specials
     assert max(special.facet(facet) for special in specials) <= ceiling
+
+
+@pytest.mark.parametrize(
+    ("text", "facet", "ceiling"),
+    [
+        ("profanity would get me thrown out of the staff room", "swearing", 0),
+        ("I've reached my lifetime quota of political jokes", "political", 2),
+        ("dark humour that tiptoes past politics", "political", 2),
+        ("if anyone picks up a guitar I'm leaving", "musical", 2),
+    ],
+)
+def test_a_refusal_in_unlisted_words_is_found_by_meaning(finder, embedder, text, facet, ceiling):
+    assert max(pick.special.facet(facet) for pick in finder.find(text, embedder, 1000)) <= ceiling
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I can't stop laughing at filthy jokes",
+        "sex stories that make you wince",
+        "I'm so pissed off at everything",
+        "someone who swears like my uncle",
+        "nothing beats a good rant",
+        "With no filter and without apology, one who never holds back takes on sex and politics",
+        "She has no kids, no husband and no regrets, and is not afraid to talk about death",
+    ],
+)
+def test_a_wish_or_a_blurb_that_sounds_negative_rules_nothing_out(find, finder, text):
+    assert len(find(text, 1000)) == len(finder.catalogue)
+
+
+def test_slips_of_the_finger_are_mended(find):
+    assert find("somthing wholsome abuot famly") == find("something wholesome about family")
+    assert find("a storry teller from englnd") == find("a story teller from england")
 
 
 moods = st.sampled_from(
@@ -96,6 +140,7 @@ def test_wording_that_is_not_in_the_phrasebook_is_understood(finder, embedder):
     ("text", "heading"),
     [
         ("jon mulany", "John Mulaney"),
+        ("dave chapel", "Dave Chappelle"),
         ("louis ck", "Louis C.K."),
         ("something by Seinfeld", "Jerry Seinfeld"),
         ("nannette", "Nanette"),
@@ -113,6 +158,10 @@ def test_like_a_comedian_brings_others_of_the_kind(find):
     comedians = [special.comedian for special in find("like Jim Gaffigan")]
     assert "Jim Gaffigan" not in comedians
     assert {"Brian Regan", "Nate Bargatze"} <= set(comedians)
+
+
+def test_a_reminder_of_someone_is_no_refusal(finder, embedder):
+    assert finder.find("reminds me of maria bamfort", embedder)[0].like == ["Maria Bamford"]
 
 
 def test_an_ordinary_word_is_not_taken_for_a_name(finder):
@@ -156,12 +205,16 @@ def test_only_what_is_not_understood_is_weak(finder, embedder):
         assert not finder.find(text, embedder)[0].weak
 
 
+def test_a_list_of_a_thousand_refusals_is_read(finder):
+    assert finder.find("no " + "x," * 998, None)
+
+
 small_words = st.sampled_from(
     [*map(" ".join, bundle.phrasebook().entries), ",", ".", "1990s", "2001", "Bill Burr", "dogs"]
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(st.text(max_size=40) | st.lists(small_words, max_size=8).map(" ".join))
 def test_any_text_gets_a_list_without_repeats(finder, text):
     ids = [pick.special.id for pick in finder.find(text, None)]

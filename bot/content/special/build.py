@@ -45,13 +45,25 @@ def build(source: Path, embedder: Embedder) -> Catalogue:
 
     catalogue.save(bundle.CATALOGUE)
     np.savez_compressed(bundle.PROFILER, allow_pickle=False, **vars(profiler))
-    guesser = Guesser.fit(bundle.phrasebook(), catalogue, embedder)
-    np.savez_compressed(bundle.GUESSER, allow_pickle=False, **vars(guesser))
+    fit_guessers(catalogue, embedder)
     return catalogue
+
+
+def fit_guessers(catalogue: Catalogue, embedder: Embedder) -> None:
+    book = bundle.phrasebook()
+    for path, guesser in (
+        (bundle.MOODS, Guesser.of_moods(book, catalogue, embedder)),
+        (bundle.STANCES, Guesser.of_stances(book, catalogue, embedder)),
+    ):
+        np.savez_compressed(path, allow_pickle=False, **vars(guesser))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("transcripts", type=Path)
-    built = build(parser.parse_args().transcripts, load_embedder())
-    print(f"Indexed {len(built)} specials in {bundle.FOLDER}")
+    parser.add_argument(
+        "transcripts", type=Path, nargs="?", help="without them, only wording is fitted again"
+    )
+    if transcripts := parser.parse_args().transcripts:
+        print(f"Indexed {len(build(transcripts, load_embedder()))} specials in {bundle.FOLDER}")
+    else:
+        fit_guessers(bundle.catalogue(), load_embedder())

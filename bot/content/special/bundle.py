@@ -13,12 +13,14 @@ from models.special.catalogue import Catalogue
 from models.special.finder import Finder
 from models.special.guesser import Guesser
 from models.special.phrasebook import Phrasebook
+from models.special.request import Reader
 
 FOLDER = Path(__file__).parents[1] / "bundled" / "special"
 LABELS = FOLDER / "labels.jsonl"
 CATALOGUE = FOLDER / "catalogue.npz"
 PROFILER = FOLDER / "profiler.npz"
-GUESSER = FOLDER / "guesser.npz"
+MOODS = FOLDER / "moods.npz"
+STANCES = FOLDER / "stances.npz"
 
 
 @cache
@@ -32,7 +34,7 @@ def genre_names() -> dict[str, str]:
 
 @cache
 def phrasebook() -> Phrasebook:
-    return Phrasebook(table("moods"), table("grammar"))
+    return Phrasebook(table("moods"), table("grammar"), table("stances"))
 
 
 @cache
@@ -47,8 +49,12 @@ def finder(added: Sequence[bytes] = ()) -> Finder:
 
 
 def finder_over(specials: Catalogue) -> Finder:
-    with np.load(GUESSER) as arrays:
-        return Finder(specials, phrasebook(), Guesser(**arrays))
+    return Finder(specials, Reader(specials, phrasebook(), guesser(MOODS), guesser(STANCES)))
+
+
+def guesser(path: Path) -> Guesser:
+    with np.load(path) as arrays:
+        return Guesser(**arrays)
 
 
 def joined(catalogues: Sequence[Catalogue]) -> Catalogue:
