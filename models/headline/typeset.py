@@ -13,6 +13,7 @@ from models.headline.stylebook import Topic
 BREAK = "..."
 MIN_WORDS, MAX_WORDS = 5, 25
 _ROLE_SHARE, _OPENER_SHARE, _ASIDE_SHARE = 0.6, 0.85, 0.5
+_INITIALS = {word: word.upper() for word in ("bf", "bff", "gf", "nyc", "suv", "tv")}
 _JOINED = re.compile(r"\w[-&',]\w")
 
 
@@ -65,5 +66,6 @@ def trim(
 
 
 def _clause(steps: Sequence[Step], filling: Mapping[str, str]) -> str:
-    words = [filling.get(step.word) or step.text[0].upper() + step.text[1:] for step in steps]
+    spelt = {**_INITIALS, **filling}
+    words = [spelt.get(step.word) or step.text[0].upper() + step.text[1:] for step in steps]
     return " ".join(words).replace(" 's", "'s").replace(" 'S", "'s")

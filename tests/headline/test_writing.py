@@ -30,7 +30,8 @@ def check(headlines, book):
         assert 5 <= len(words(text)) <= len(text.split()) <= 25, text
         assert re.fullmatch(r"[^(){}\"]+(!!!|\?\?\?)( \([\w ]+\))?", text), text
         assert re.search(cast, text), text
-        assert not book.is_unfit(words(re.sub(cast, "X", text))), text
+        story = re.sub(r"^[A-Z' -]+[!?:]+", "", text)
+        assert not book.is_unfit(words(re.sub(cast, "X", story))), text
     masked = [tuple(words(re.sub(cast, "X", text))) for text in headlines]
     assert len(set(masked)) >= 0.99 * len(masked)
     assert Counter(one[:3] for one in masked).most_common(1)[0][1] < 0.05 * len(masked)
@@ -74,9 +75,9 @@ def test_many_leads_are_new_and_a_swap_keeps_to_the_article(writer, trained):
     ]
 
 
-def test_a_possessive_is_never_shouted():
-    lead = [Step(text, text.lower(), "", 0) for text in ("{a}", "'S", "CAT", "Buys", "A", "Hat")]
-    assert typeset(lead, [], {"{a}": "Sir Invoice"}).lead == "Sir Invoice's CAT Buys A Hat"
+def test_a_possessive_is_never_shouted_and_initials_always_are():
+    lead = [Step(text, text.lower(), "", 0) for text in ("{a}", "'S", "CAT", "Buys", "A", "tv")]
+    assert typeset(lead, [], {"{a}": "Sir Invoice"}).lead == "Sir Invoice's CAT Buys A TV"
 
 
 def test_every_subject_has_a_headline_and_is_found_by_its_own_name(writer, book):
