@@ -87,13 +87,14 @@ def remove(
     ],
     as_json: Json = False,
 ) -> None:
-    """Take back jokes or ratings of your own that you imported."""
+    """Take back jokes, ratings or specials of your own that you imported."""
     from bot.services.data import Data
 
-    jokes, ratings, _ = with_app(lambda app: app.service(Data).remove(names))
+    jokes, ratings, specials, _ = with_app(lambda app: app.service(Data).remove(names))
     sets = [path.stem for path in ratings]
-    gone = [f"{len(jokes):,} joke{'s' * (len(jokes) > 1)}"] * bool(jokes) + sets
-    emit(as_json, {"jokes": jokes, "ratings": sets}, f"Removed {', '.join(gone)}.")
+    gone = [f"{len(jokes):,} joke{'s' * (len(jokes) > 1)}"] * bool(jokes) + sets + specials
+    record = {"jokes": jokes, "ratings": sets, "specials": specials}
+    emit(as_json, record, f"Removed {', '.join(gone)}.")
 
 
 @data.command()

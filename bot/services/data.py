@@ -28,6 +28,7 @@ from bot.tiers import Tier
 
 if TYPE_CHECKING:
     from bot.content.download import Progress
+    from bot.services.special import Specials
 
 RETRY = "`tightfive data fetch`"
 _NOT_FETCHED = {f"jester:{n}" for n in range(151, 159)}  # Dataset 2's archive ends at 150
@@ -63,12 +64,15 @@ class Data:
         return await self._take(path, Request(kind, tier or Tier.NEVER))
 
     async def remove(self, names: Sequence[str]) -> Removal:
-        """The operator's own jokes and sets of ratings. Members' ratings stay."""
+        """The operator's own jokes, sets of ratings and specials. Members' ratings stay."""
         async with self._turn():
-            removal = await self._app.bulk(plan_removal, self._app.home, names)
+            specials = list(await special_store.digests(self._app.db))
+            removal = await self._app.bulk(plan_removal, self._app.home, names, specials)
             await self._app.db.write(*removal.statements)
             for path in removal.ratings:
                 path.unlink()
+            for id in removal.specials:
+                await self._specials().remove(id)
         await self.learn()
         return removal
 
@@ -151,11 +155,14 @@ class Data:
                 outcome.skipped.append(str(cause))
         return outcome
 
+    def _specials(self) -> "Specials":
+        from bot.services.special import Specials  # seldom needed, and slow to import
+
+        return self._app.service(Specials)
+
     async def _hand_over(self, passage: Passage) -> Imported:
         if passage.kind == "specials":
-            from bot.services.special import Specials  # seldom needed, and slow to import
-
-            return await self._app.service(Specials).import_file(passage.name, passage.text)
+            return await self._specials().import_file(passage.name, passage.text)
         report = await self._app.service(Headlines).import_corpus(passage.name, passage.text)
         if passage.known:
             await meta.put(self._app.db, _HAS_HEADLINES, 1)

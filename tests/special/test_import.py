@@ -93,3 +93,10 @@ async def test_an_added_special_obeys_exclusions_and_tiers(app):
     assert adult.summary == "Alpaca porn."
     assert "swearing" in clean.note.lower()
     assert (await first(app, "alpacas, no swearing")).comedian != "Pat Doe"
+
+
+def test_the_terminal_imports_and_removes_a_special(tightfive, tmp_path):
+    (tmp_path / "a.jsonl").write_text(line())
+    assert tightfive("data", "import", tmp_path / "a.jsonl", "--kind", "specials").status == 0
+    assert tightfive("data", "remove", "own:pat-*").out == "Removed own:pat-doe-woolly.\n"
+    assert tightfive("data", "remove", "own:pat-*").status == 1

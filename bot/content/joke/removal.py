@@ -1,4 +1,4 @@
-"""Taking back an operator's own jokes and sets of ratings. This is bulk work."""
+"""Taking back an operator's own jokes, sets of ratings and specials. This is bulk work."""
 
 from collections.abc import Mapping, Sequence
 from fnmatch import filter as matching
@@ -19,10 +19,11 @@ from bot.store.database import Statement
 class Removal(NamedTuple):
     jokes: list[str]
     ratings: list[Path]
+    specials: list[str]
     statements: list[Statement]
 
 
-def plan_removal(home: Home, names: Sequence[str]) -> Removal:
+def plan_removal(home: Home, names: Sequence[str], specials: Sequence[str]) -> Removal:
     """A name is an id, a set of ratings, a pattern for either, or a file of jokes."""
     catalogue = load_catalogue(home.database)
     jokes = {id: joke for id, joke in catalogue.items() if id.startswith(OWN)}
@@ -32,17 +33,18 @@ def plan_removal(home: Home, names: Sequence[str]) -> Removal:
         if Path(name).is_file():
             found = _told_in(Path(name), jokes)
         else:
-            found = matching([*jokes, *sets], name.lower())
+            found = matching([*jokes, *sets, *specials], name.lower())
         if not found:
             raise Refusal(
-                f"{name} matches none of your own jokes or ratings, so nothing was removed."
+                f"{name} matches none of your own imports, so nothing was removed."
                 " Name an id such as own:pun-1, a set from `data status`, or a file of jokes."
             )
         named.update(found)
     gone = [id for id in jokes if id in named]
     rest = {id: joke for id, joke in catalogue.items() if id not in named}
     statements = [*removing(gone), *own.revisions(catalogue, rest)] if gone else []
-    return Removal(gone, [path for name, path in sets.items() if name in named], statements)
+    ratings = [path for name, path in sets.items() if name in named]
+    return Removal(gone, ratings, [id for id in specials if id in named], statements)
 
 
 def _told_in(path: Path, jokes: Mapping[str, Joke]) -> list[str]:
