@@ -37,7 +37,10 @@ class Entry:
         return place.shows(self.comic.item, Tier.CLEAN if spared else self.tier)
 
     def alt_shown_in(self, place: Place) -> bool:
-        return place.shows(self.comic.item, self.tier)
+        if self.comic.num in labels.clean_without_alt():
+            # A server that re-tiers such a comic has judged the drawing, which is all that it saw.
+            return self.shown_in(place) and place.tier.admits(self.tier)
+        return self.shown_in(place)
 
 
 _ENTRIES = TypeAdapter(list[Entry])
