@@ -35,7 +35,7 @@ def rankers(app: App, embedder: Embedder, pages: Sequence[Page]) -> dict[str, Ra
     shelf, nums = bundled_shelf(), np.array([page.comic.num for page in pages])
     allowed = shelf.shown_in(EVERYTHING)
     tfidf = TfidfVectorizer(stop_words="english", sublinear_tf=True)
-    texts = [" ".join([p.all_words, *labels.nicknames().get(p.comic.num, [])]) for p in pages]
+    texts = [" ".join([p.all_words, *labels.aliases(p.comic.num)]) for p in pages]
     by_term = tfidf.fit_transform(texts).T.tocsr()
 
     async def baseline(query: str) -> list[int]:

@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from bot.content.xkcd import labels
-from bot.content.xkcd.build import category_table, fit_suspicion
+from bot.content.xkcd.build import category_table, fit_screen
 from bot.content.xkcd.classifiers import bundled_classifiers
 from bot.content.xkcd.shelf import bundled_shelf
 from bot.content.xkcd.sources import read_categories, read_pages
@@ -31,11 +31,17 @@ FOLDS = KFold(5, shuffle=True, random_state=7)
 Scorer = Callable[[np.ndarray, np.ndarray], np.ndarray]  # training rows, test rows -> scores
 
 
-def topics(pages: Sequence[Page], given: np.ndarray) -> None:
+def head_vectors() -> np.ndarray:
+    vectors = bundled_shelf().index.vectors
+    return np.array([vectors.of(row)[0] for row in range(len(vectors))])
+
+
+def topics(pages: Sequence[Page], categories: Mapping[int, list[str]]) -> None:
+    given = category_table(pages, categories)
     classifiers, texts = bundled_classifiers(), [page.all_words for page in pages]
     glossary, vectors = classifiers.topics.glossary, bundled_shelf().index.vectors.centres
     tfidf = TfidfVectorizer(stop_words="english", sublinear_tf=True, min_df=3).fit_transform(texts)
-    words = classifiers.vocabulary.weigh(texts)
+    words = classifiers.vocabulary.weigh_pages(pages)
     features, hints = glossary.describe(words, vectors)
     sparse = csr_matrix(features)
 
@@ -55,9 +61,8 @@ def topics(pages: Sequence[Page], given: np.ndarray) -> None:
 
     def as_if_new(train: np.ndarray, test: np.ndarray) -> np.ndarray:
         model = TopicModel.fit(glossary, words[train], vectors[train], given[train])
-        heads = [f"{pages[row].comic.title}\n{pages[row].alt}" for row in test]
-        firsts = np.array([bundled_shelf().index.vectors.of(row)[0] for row in test])
-        return model.scores(classifiers.vocabulary.weigh(heads), firsts)
+        heads = classifiers.vocabulary.weigh_pages([pages[row].head for row in test])
+        return model.scores(heads, head_vectors()[test])
 
     scorers: dict[str, Scorer] = {
         "TF-IDF, logistic regression": lambda train, test: logistic(tfidf, 10, train, test),
@@ -69,10 +74,11 @@ def topics(pages: Sequence[Page], given: np.ndarray) -> None:
         "  from title and alt text alone": as_if_new,
     }
     rows = np.flatnonzero(given.any(axis=1))
+    of_no_topic = np.flatnonzero([categories.get(page.comic.num) == [] for page in pages])
     print(f"First topic is one of people's: {len(rows):,} comics, {given.shape[1]} topics")
     for name, score in scorers.items():
         right = [
-            given[rows[test], score(rows[train], rows[test]).argmax(axis=1)]
+            given[rows[test], score(np.r_[rows[train], of_no_topic], rows[test]).argmax(axis=1)]
             for train, test in FOLDS.split(rows)
         ]
         print(f"  {name:40} {np.concatenate(right).mean():.1%}", flush=True)
@@ -87,34 +93,39 @@ def clusters_from_their_own_coordinates() -> None:
     print(f"Cluster from t-SNE coordinates: {model.fit(train, known).score(test, hidden):.1%}")
 
 
-def screen(pages: Sequence[Page]) -> None:
-    """Each comic as if it were new: a title and an alt text, and no label of its own to fit."""
-    bare = [Page(page.comic, page.alt) for page in pages]
-    classifiers, vectors = bundled_classifiers(), bundled_shelf().index.vectors
-    held = np.zeros(len(bare), dtype=bool)
-    for train, test in FOLDS.split(bare):
-        suspicion = fit_suspicion({bare[row].comic.num: vectors.of(row)[0] for row in train})
-        unseen = replace(classifiers, suspicion=suspicion)
-        held[test] = [unseen.screen(bare[row], vectors.of(row)) is not Tier.CLEAN for row in test]
-    by_words = np.array([classifiers.screen(page, np.empty(0)) is not Tier.CLEAN for page in bare])
-    tiers = np.array([labels.tiers()[page.comic.num] for page in bare])
-    print("Kept out of clean channels by the screen, by label")
-    for name, flags, span in (
-        ("all comics", held, slice(None)),
-        ("the latest 1,000", held, slice(-1000, None)),
-        ("the latest 1,000, word lists alone", by_words, slice(-1000, None)),
-    ):
-        groups = {tier: flags[span][tiers[span] == tier] for tier in Tier}
-        counts = (f"{tier} {group.sum()} of {len(group)}" for tier, group in groups.items())
-        print(f"  {name}: {', '.join(counts)}")
+def screen(pages: Sequence[Page], categories: Mapping[int, list[str]]) -> None:
+    """Each comic as if it were new, with weights and thresholds that have never met it."""
+    classifiers, heads = bundled_classifiers(), head_vectors()
+    verdicts = np.empty((2, len(pages)), dtype=object)
+    for train, test in FOLDS.split(heads):
+        meaning, words = fit_screen([pages[r] for r in train], heads[train], classifiers.vocabulary)
+        unseen = replace(classifiers, by_meaning=meaning, by_words=words)
+        for row in test:
+            passages = (heads[[row]], heads[:0])
+            verdicts[:, row] = [unseen.screen(pages[row].head, own) for own in passages]
+    tiers = np.array([labels.tiers()[page.comic.num] for page in pages])
+    adult, clean = np.isin(tiers, [Tier.ADULT, Tier.NEVER]), tiers == Tier.CLEAN
+    groups = {
+        "adult or never": adult,
+        "about sex": np.array(["sex" in categories.get(page.comic.num, ()) for page in pages]),
+        "edgy": tiers == Tier.EDGY,
+        "clean": clean,
+        "clean, of the latest 1,000": clean & (np.arange(len(pages)) >= len(pages) - 1000),
+    }
+    for name, own in zip(("with", "without"), verdicts, strict=True):
+        for place in (Tier.CLEAN, Tier.EDGY):
+            held = np.array([not place.admits(verdict) for verdict in own])
+            print(f"Kept out of {place} channels, {name} the embedding model")
+            for title, group in groups.items():
+                print(f"  {title:28}{held[group].sum()} of {group.sum()}, {held[group].mean():.0%}")
 
 
 def main(data: Path) -> None:
     warnings.simplefilter("ignore", ConvergenceWarning)
-    pages = read_pages(data / "build")
-    topics(pages, category_table(pages, read_categories(data / "build")))
+    pages, categories = read_pages(data / "build"), read_categories(data / "build")
+    topics(pages, categories)
     clusters_from_their_own_coordinates()
-    screen(pages)
+    screen(pages, categories)
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ def xkcd(
         await _prepare(app, query)
         found = await comics.find(query, place, count, topic)
         if found.withheld:
-            say(f"A closer match is outside the content tier ({content}).")
+            say(found.withheld)
         record: dict[str, Any] = {"query": query, "results": list(map(_record, found.hits))}
         if is_search(query):
             record["about"] = about = await comics.about(query, place)

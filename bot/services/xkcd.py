@@ -22,13 +22,15 @@ from models.xkcd.finder import WEIGHTS, subject
 
 MAX_QUERY = 4000  # characters, as in Discord's longest message
 
-# 327, #327, xkcd 327, or a link to it on xkcd or explainxkcd
+# 327, #327, xkcd 327, comic 327, or a link to it on xkcd or explainxkcd
 _NUMBER = re.compile(
-    r"<?(?:https?://)?(?:www\.|m\.)?(?:(?:explain)?xkcd(?:\.com/(?:wiki/index\.php/)?)?)?"
-    r"[ :#]*(-?\d{1,30})(?::_\S*)?/?>?",
+    r"<?(?:https?://)?(?:www\.|m\.)?"
+    r"(?:(?:explain)?xkcd(?:\.com/(?:wiki/index\.php(?:/|\?title=))?)?)? ?(?:comic|number)?"
+    r"[ :#]*(-?\d{1,30})(?::_\S*|/[?#]\S*|/)?>?",
     re.IGNORECASE | re.ASCII,
 )
-_LATEST, _RANDOM = ("latest", "newest"), ("random", "", "xkcd", "relevant xkcd")
+_LATEST = re.compile(r"(the )?(latest|newest|today['’]?s)( xkcd| comic| one)?", re.IGNORECASE)
+_RANDOM = re.compile(r"(a )?random( xkcd| comic| one)?|(relevant )?xkcd|", re.IGNORECASE)
 _CLEAR_LEAD = 1.5  # in standard scores
 _TOPIC_TIERS = {"sex": Tier.EDGY}  # the bare word, in a list of topics
 
@@ -45,8 +47,8 @@ class Hit:
 class Found:
     hits: list[Hit]
     """Best first, and never empty."""
-    withheld: bool = False
-    """A clearly better match is one that this place may not show."""
+    withheld: str = ""
+    """A sentence, if what was asked for is really a comic that this place may not show."""
 
 
 class Comics:
@@ -58,16 +60,18 @@ class Comics:
         self, query: str, place: Place, count: int = 1, topic: str | None = None
     ) -> Found:
         """By number, link, "latest", "random" (as is no query at all), or else by `search`."""
-        query, shelf = query.strip(), await self._library.shelf()
+        query, shelf, withheld = query.strip(), await self._library.shelf(), ""
         if number := _NUMBER.fullmatch(query):
             rows = _numbered(shelf, int(number[1]), place)
-        elif query.lower() in _LATEST:
+        elif _LATEST.fullmatch(query):
             rows = np.flatnonzero(_allowed(shelf, place, topic))[::-1]
-        elif query.lower() in _RANDOM:
+            if not topic and rows[0] != shelf.rows[shelf.newest]:
+                withheld = _why_not(shelf.entries[-1], place)
+        elif _RANDOM.fullmatch(query):
             rows = self._app.rng.permutation(np.flatnonzero(_allowed(shelf, place, topic)))
         else:
             return await self.search(query, place, count, topic)
-        return Found([_hit(shelf.entries[row], place) for row in rows[:count]])
+        return Found([_hit(shelf.entries[row], place) for row in rows[:count]], withheld)
 
     async def search(
         self, text: str, place: Place, count: int = 1, topic: str | None = None
@@ -81,7 +85,9 @@ class Comics:
         rows, (best,) = match.best(count, allowed), match.best(1)
         hits = [_hit(shelf.entries[row], place, bool(match.weak[row])) for row in rows]
         far_better = match.scores[best] - match.scores[rows[0]] > _CLEAR_LEAD
-        return Found(hits, bool(far_better and not topic and not match.weak[best]))
+        if far_better and not topic and not match.weak[best]:
+            return Found(hits, f"A closer match is outside the content tier here ({place.tier}).")
+        return Found(hits)
 
     async def latest(self, place: Place) -> Hit:
         """The newest comic that a place may show."""
@@ -121,8 +127,8 @@ class Comics:
         def classify() -> list[str]:
             if finder.named(wanted):
                 return []
-            vectors = embedder.embed([wanted]) if embedder else np.zeros((1, DIMENSIONS))
-            return bundled_classifiers().topics_of([wanted], vectors, guess=False)[0]
+            vector = embedder.embed([wanted])[0] if embedder else np.zeros(DIMENSIONS)
+            return bundled_classifiers().topics_of(wanted, vector)
 
         return _shown_topics(await asyncio.to_thread(classify), place)
 
@@ -133,8 +139,7 @@ class Comics:
 
 def is_search(query: str) -> bool:
     """Whether `find` would search, for which it is worth loading the embedding model."""
-    query = query.strip()
-    return not (_NUMBER.fullmatch(query) or query.lower() in _LATEST + _RANDOM)
+    return not any(way.fullmatch(query.strip()) for way in (_NUMBER, _LATEST, _RANDOM))
 
 
 def topics(place: Place) -> list[str]:
@@ -160,6 +165,15 @@ def _allowed(shelf: Shelf, place: Place, topic: str | None) -> np.ndarray:
     return allowed
 
 
+def _why_not(entry: Entry, place: Place) -> str:
+    comic = entry.comic
+    outside = f"xkcd {comic.num} is outside the content tier here ({place.tier})."
+    if comic.num in labels.tiers() or comic.item in place.overrides or entry.tier is Tier.NEVER:
+        return outside
+    advice = f" A manager can admit it with /settings item name:{comic.item}" if place.guild else ""
+    return f"{outside} It is new, and I am cautious because I cannot see the drawing.{advice}"
+
+
 def _numbered(shelf: Shelf, num: int, place: Place) -> np.ndarray:
     """The comic of that number, then any that has it for a title, such as "2038"."""
     if num == 404:
@@ -168,6 +182,6 @@ def _numbered(shelf: Shelf, num: int, place: Place) -> np.ndarray:
         raise Refusal(f"I know no xkcd {num}. Mine run from 1 to {shelf.newest}.")
     allowed = shelf.shown_in(place)
     if not allowed[shelf.rows[num]]:
-        raise Refusal(f"xkcd {num} is outside the content tier here ({place.tier}).")
+        raise Refusal(_why_not(shelf.entries[shelf.rows[num]], place))
     rows = np.array(list(dict.fromkeys([shelf.rows[num], *shelf.finder.named(str(num))])))
     return rows[allowed[rows]]

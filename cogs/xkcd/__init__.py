@@ -21,7 +21,6 @@ from cogs.xkcd.showing import MATCHES, Next, Similar, show
 
 Query = app_commands.Range[str, 1, MAX_QUERY]
 
-WITHHELD = "*A closer match is outside the content tier here.*"
 _NOT_PROSE = re.compile(r"<(?:[@#][!&]?|a?:\w+:)\d+>|https?://\S+")  # mentions, custom emoji, links
 
 
@@ -55,7 +54,7 @@ class XkcdCog(Cog):
         """The relevant xkcd"""
         asker = admit(interaction, "xkcd")
         found = await self.app.service(Comics).find(query or "", asker.place, MATCHES, topic)
-        note = WITHHELD if found.withheld else ""
+        note = f"*{found.withheld}*" if found.withheld else ""
         await show(interaction, found.hits, private=private or asker.private, note=note)
 
     @app_commands.command(name="xkcd-map")

@@ -42,6 +42,11 @@ class Page:
     explanation: str = ""
 
     @property
+    def head(self) -> "Page":
+        """As if it were new: xkcd no longer publishes transcripts."""
+        return Page(self.comic, self.alt)
+
+    @property
     def own_words(self) -> str:
         """What a reader of the comic sees, without anyone's commentary."""
         return f"{self.comic.title}\n{self.alt}\n{self.transcript}"

@@ -1,9 +1,11 @@
 """The relevant comic: the shared search, tilted towards what people are likely to mean.
 
-    score = search(words, meaning) + fame + 2.5 · quotes + a bonus for a title or nickname
+    score = search(words, meaning) + 1.4 · fame + 3.5 · quotes + names
     fame  = log(1 + nicknames) + 0.3 · log(1 + explanations of other comics that cite it)
+    names = 0.3 a word, up to three, for a title or nickname inside the query
 
-The search score is a standard score, so fame settles near ties and a clear match outweighs it.
+A query that is nothing but a title or nickname puts that comic first. The search score is
+a standard score, so fame settles near ties and a clear match outweighs it.
 """
 
 import re
@@ -20,13 +22,14 @@ from models.xkcd.quotes import Quotes
 
 WEIGHTS = Weights(
     {"title": 3, "nicknames": 2, "alt": 1.5, "transcript": 1, "explanation": 0.7},
-    meaning=0.55,
+    meaning=0.65,
     k1=2.0,
     strong_cosine=0.45,
 )
 
 _QUOTED, _QUOTED_AT_MOST = 1.5, 2.5  # a quote score that is no accident, and one beyond doubt
 _NAMED = 100.0  # above any standard score
+_LONGEST_NAME = 8  # words
 _MISSPELT = 88  # how alike, of 100, a query that looks mistyped must be to a name
 _ASKING = re.compile(
     r"\b(?:(?:the|that|an?|relevant|obligatory) )*"
@@ -67,11 +70,21 @@ class Finder:
             rows = self._nearly_named(wanted)
         named = np.isin(np.arange(len(self._index)), rows)
         quoted = np.minimum(self._quotes.scores(wanted), _QUOTED_AT_MOST)
-        scores = match.scores + self._fames + 2.5 * quoted + _NAMED * named
+        names = _NAMED * named + 0.3 * np.minimum(self._mentioned(wanted), 3)
+        scores = match.scores + 1.4 * self._fames + 3.5 * quoted + names
         return replace(match, scores=scores, weak=match.weak & ~named & (quoted < _QUOTED))
 
     def named(self, name: str) -> list[int]:
         return self._called.get(_key(name), [])
+
+    def _mentioned(self, query: str) -> np.ndarray:
+        """For each comic, the words in its longest name that the query holds."""
+        said, lengths = words(query), np.zeros(len(self._index))
+        for length in range(1, _LONGEST_NAME + 1):
+            for start in range(len(said) - length + 1):
+                if rows := self._called.get(" ".join(said[start : start + length])):
+                    lengths[rows] = length
+        return lengths
 
     def _nearly_named(self, name: str) -> list[int]:
         from rapidfuzz import fuzz, process  # slow to import, and seldom needed

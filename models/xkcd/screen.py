@@ -1,9 +1,11 @@
-"""A tier for a comic that nobody has labelled: the stricter of two opinions.
+"""How severe a comic is that nobody has labelled: the stricter of two opinions.
 
-1. Word lists, one for each tier. A word ending in * stands for all that begin so.
-2. Logistic regression on the sentence vector of the title and alt text, fitted to the labelled
-   comics, which can only say "edgy". Its threshold holds back a fixed share of clean comics, as the
-   price of caution.
+1. Word lists, one for each tier. A * stands for any letters.
+2. Logistic regression, fitted to the labelled comics. Its thresholds are set for recall: out of
+   fold, the two opinions together must catch a fixed share of the adult comics, whatever that costs
+   in clean ones.
+
+Severity is 0 for clean, 1 for edgy, and 2 or more for adult and worse.
 """
 
 import re
@@ -14,8 +16,8 @@ import numpy as np
 
 from models.search.terms import words
 
-HELD_BACK = 0.1
-_RECENT = 1000  # xkcd has grown tamer, so the threshold is set on its latest comics
+RECALL = (0.85, 0.6)  # the shares of adult comics to call at least edgy, and to call adult
+_ADULT = 2
 
 
 def listed(text: str, lists: Mapping[str, Sequence[str]]) -> str | None:
@@ -31,20 +33,29 @@ def listed(text: str, lists: Mapping[str, Sequence[str]]) -> str | None:
 @dataclass(frozen=True)
 class Suspicion:
     weights: np.ndarray
-    threshold: np.ndarray
+    thresholds: np.ndarray
 
     @classmethod
-    def fit(cls, vectors: np.ndarray, unclean: np.ndarray) -> "Suspicion":
-        """Oldest comic first."""
+    def fit(
+        cls, lessons: np.ndarray, heads: np.ndarray, severity: np.ndarray, by_lists: np.ndarray
+    ) -> "Suspicion":
+        """Learn from `lessons`, and set the thresholds on `heads`: all that a new comic shows."""
         from sklearn.linear_model import LogisticRegression
-        from sklearn.model_selection import KFold, cross_val_predict
+        from sklearn.model_selection import KFold
 
-        model = LogisticRegression(class_weight="balanced", solver="liblinear", random_state=0)
-        folds = KFold(5, shuffle=True, random_state=0)
-        unseen = cross_val_predict(model, vectors, unclean, cv=folds, method="decision_function")
-        threshold = np.quantile(unseen[-_RECENT:][~unclean[-_RECENT:]], 1 - HELD_BACK)
-        model.fit(vectors, unclean)
-        return cls(model.coef_[0].astype(np.float32), threshold - model.intercept_)
+        def learn(rows: np.ndarray) -> np.ndarray:
+            model = LogisticRegression(C=0.1, class_weight="balanced", solver="liblinear")
+            return model.fit(lessons[rows], severity[rows] > 0).coef_[0].astype(np.float32)
 
-    def doubts(self, vector: np.ndarray) -> bool:
-        return bool(vector @ self.weights > self.threshold[0])
+        unseen = np.zeros(len(severity))
+        for train, test in KFold(5, shuffle=True, random_state=0).split(severity):
+            unseen[test] = heads[test] @ learn(train)
+        scores = [np.where(by_lists > level, np.inf, unseen) for level in range(len(RECALL))]
+        thresholds = [
+            np.quantile(own[severity >= _ADULT], 1 - recall, method="lower")
+            for own, recall in zip(scores, RECALL, strict=True)
+        ]
+        return cls(learn(np.arange(len(severity))), np.array(thresholds))
+
+    def severity(self, features: np.ndarray) -> int:
+        return int((features @ self.weights >= self.thresholds).sum())

@@ -2,7 +2,9 @@
 
     x(t) = log(1 + count of t) · log(texts / texts that hold t),  then scaled to unit length
 
-Each word form is stored with its stem's column, so that weighing a text needs no stemmer.
+For a comic's topics, a word counts for more in its title, its drawing and the opening of its
+explanation, which goes on to trivia. Each word form is stored with its stem's column, so that
+weighing a text needs no stemmer.
 """
 
 from collections import Counter
@@ -14,6 +16,7 @@ import numpy as np
 
 from models.search.embedder import unit
 from models.search.terms import content_words, stems
+from models.xkcd.comic import Page
 
 
 @dataclass(frozen=True)
@@ -45,4 +48,19 @@ class Vocabulary:
         return counts
 
     def weigh(self, texts: Sequence[str]) -> np.ndarray:
-        return unit(np.log1p(self.count(texts)) * self.idf)
+        return self._tfidf(self.count(texts))
+
+    def weigh_pages(self, pages: Sequence[Page]) -> np.ndarray:
+        counts = [weights @ self.count(texts) for weights, texts in map(_emphasis, pages)]
+        return self._tfidf(np.array(counts))
+
+    def _tfidf(self, counts: np.ndarray) -> np.ndarray:
+        return unit(np.log1p(counts) * self.idf)
+
+
+def _emphasis(page: Page) -> tuple[np.ndarray, list[str]]:
+    """How much each part of a page counts, and the parts."""
+    told = page.explanation.split()
+    opening, middle, rest = (" ".join(part) for part in (told[:60], told[60:250], told[250:]))
+    weights = np.array([6, 1, 2, 2, 1, 0.3], dtype=np.float32)
+    return weights, [page.comic.title, page.alt, page.transcript, opening, middle, rest]

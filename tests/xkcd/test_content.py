@@ -7,14 +7,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.content.xkcd import build, labels, sources
-from bot.content.xkcd.classifiers import CLASSIFIERS, Classifiers
+from bot.content.xkcd.classifiers import CLASSIFIERS, Classifiers, bundled_classifiers
 from bot.content.xkcd.record import read_record
 from bot.content.xkcd.shelf import INDEX, Shelf, bundled_shelf
+from bot.errors import Refusal
 from models.search.embedder import DIMENSIONS, unit
 from models.xkcd.atlas import settle
+from models.xkcd.comic import Page
 from models.xkcd.finder import subject
 from models.xkcd.quotes import Quotes
-from models.xkcd.screen import listed
+from models.xkcd.screen import RECALL, Suspicion, listed
 from models.xkcd.topics import Ridge
 from tests.xkcd.conftest import record
 
@@ -85,13 +87,47 @@ def test_a_small_archive_builds_into_something_searchable(tmp_path, monkeypatch)
         [{"num": num, "categories": [about[num]]} for num in range(1, 157)],
     )
     monkeypatch.setattr(build, "REGIONS", 3)
-    build.build(tmp_path, Noise(), tmp_path)
-    shelf = Shelf.load(tmp_path / INDEX)
+    monkeypatch.setattr(build, "load_embedder", Noise)
+    build.main(tmp_path, tmp_path / "built")
+    shelf = Shelf.load(tmp_path / "built" / INDEX)
     assert [entry.topics[0] for entry in shelf.entries] == list(about.values())
     assert len({entry.region for entry in shelf.entries}) == 3
     assert shelf.finder.search("comic 77", None).best(1) == [76]
-    classifiers = Classifiers.load(tmp_path / CLASSIFIERS)
-    assert classifiers.topics_of(["a guitar song"], np.zeros((1, DIMENSIONS)))[0][0] == "music"
+    classifiers = Classifiers.load(tmp_path / "built" / CLASSIFIERS)
+    assert classifiers.topics_of("a guitar song", np.zeros(DIMENSIONS))[0] == "music"
+
+
+@pytest.mark.parametrize(
+    ("nums", "topic", "cause"),
+    [
+        (range(1, 50), "food", "at least 100 comics"),
+        (range(1, 150), "knitting", "No topic"),
+        (range(3000, 3150), "food", "calls adult"),
+    ],
+)
+def test_an_archive_too_thin_to_learn_from_is_refused_before_embedding(
+    tmp_path, nums, topic, cause
+):
+    wiki = [{"num": num, "transcript": "", "explanation": "Funny."} for num in nums]
+    write(tmp_path, map(record, nums), wiki, [{"num": num, "categories": [topic]} for num in nums])
+    with pytest.raises(Refusal, match=cause):
+        build.build(tmp_path, None, tmp_path)
+
+
+def test_a_word_in_the_title_outweighs_one_in_the_trivia():
+    vocabulary, comic = bundled_classifiers().vocabulary, page(title="Guitar").comic
+    (row,) = vocabulary.weigh_pages([Page(comic, "", explanation="the " * 300 + "piano")])
+    assert row[vocabulary.column_of["guitar"]] > 3 * row[vocabulary.column_of["piano"]] > 0
+
+
+def test_the_thresholds_catch_their_share_of_unseen_adult_comics():
+    rng = np.random.default_rng(0)
+    severity = rng.choice(3, 4000)
+    features = rng.normal(size=(4000, 5)) + 0.2 * severity[:, None]
+    old, new = slice(2000), slice(2000, None)
+    suspicion = Suspicion.fit(features[old], features[old], severity[old], np.zeros(2000))
+    verdicts = np.array([suspicion.severity(row) for row in features[new][severity[new] == 2]])
+    assert [(verdicts >= level).mean() for level in (1, 2)] == pytest.approx(RECALL, abs=0.05)
 
 
 def test_the_screen_reads_whole_words_and_the_strictest_list_wins():

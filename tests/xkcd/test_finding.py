@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -25,6 +26,8 @@ async def nums(comics, query, place=CLEAN, count=1, topic=None):
 async def test_a_comic_is_found_however_it_is_asked_for(comics):
     ways = {
         327: ["327", " #327", "xkcd 327", "https://xkcd.com/327/", "<https://m.xkcd.com/327>"],
+        927: ["comic 927", "xkcd number 927", "xkcd.com/927/#", "https://xkcd.com/927/?from=app"],
+        936: ["https://www.explainxkcd.com/wiki/index.php?title=936"],
         303: ["Compiling", "the xkcd about compiling", "two people sword fight while a build runs"],
         1053: ["Lucky 10,000!", "the lucky 10000 one", "ten thuosand"],
         386: [
@@ -39,9 +42,31 @@ async def test_a_comic_is_found_however_it_is_asked_for(comics):
             assert await nums(comics, query) == [num], query
 
 
+async def test_famous_comics_come_first_for_what_people_call_them(comics):
+    """These are model-written, without sight of the bundled nicknames."""
+    lines = Path(__file__).with_name("called.tsv").read_text(encoding="utf-8").splitlines()[1:]
+    cases = [line.split("\t") for line in lines]
+    missed = [name for num, name in cases if await nums(comics, name, ADULT) != [int(num)]]
+    assert len(missed) <= 1, missed
+
+
 async def test_a_description_in_other_words_is_among_the_best(comics):
     query = "software that everything relies on, kept alive by one volunteer"
     assert 2347 in await nums(comics, query, count=5)
+
+
+async def test_latest_and_random_may_be_asked_for_in_a_few_words(comics):
+    assert await nums(comics, "The latest xkcd") == await nums(comics, "latest")
+    assert len({(await nums(comics, "a random comic"))[0] for _ in range(3)}) > 1
+    assert await nums(comics, "random number") == [221]
+
+
+def test_a_title_inside_a_sentence_counts_for_more_than_its_words():
+    finder, row = bundled_shelf().finder, bundled_shelf().rows[1739]
+    inside, apart = (
+        finder.search(f"so {two}", None) for two in ("fixing problems", "problems fixing")
+    )
+    assert inside.scores[row] > apart.scores[row]
 
 
 async def test_a_number_that_is_also_a_title_brings_both(comics):
@@ -81,6 +106,21 @@ async def test_a_server_can_block_or_admit_a_comic_but_not_a_banned_one(comics):
     assert banned not in await nums(comics, "random", place, 10_000)
 
 
+@pytest.mark.parametrize("tier", [Tier.CLEAN, Tier.EDGY, Tier.ADULT])
+@pytest.mark.parametrize("override", [Tier.CLEAN, Tier.EDGY])
+async def test_re_tiering_a_clean_drawing_does_not_let_its_alt_text_out(comics, tier, override):
+    spared = labels.clean_without_alt()
+    place = Place(tier, overrides={f"xkcd:{num}": override for num in spared})
+    hits = await comics.still_shown(spared, place)
+    assert len(hits) == len(spared) * tier.admits(override)
+    for hit in hits:
+        assert hit.alt_allowed == tier.admits(labels.tiers()[hit.comic.num])
+
+
+async def test_a_famous_comic_is_found_by_the_occasion_for_it(comics):
+    assert await nums(comics, "so much for patient gamers saving money") == [606]
+
+
 async def test_a_topic_narrows_search_latest_and_random(comics):
     for query in ("a cat", "latest", "random"):
         found = await comics.find(query, CLEAN, 10, " Physics ")
@@ -114,4 +154,4 @@ def test_the_bundle_is_whole_and_small():
     assert labels.nicknames().keys() | labels.clean_without_alt() <= set(numbers)
     assert {topic for entry in entries for topic in entry.topics} == set(labels.glossaries())
     assert all(entry.topics and entry.comic.title for entry in entries)
-    assert sum(path.stat().st_size for path in labels.BUNDLE.iterdir()) < 9_000_000
+    assert sum(path.stat().st_size for path in labels.BUNDLE.iterdir()) < 8_600_000

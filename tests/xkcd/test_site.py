@@ -94,7 +94,7 @@ async def test_new_comics_can_be_found_in_every_way(site, app):
 
 async def test_new_comics_are_screened(site, app):
     tame = site.publish("Tidal Locking", "The Moon's orbit is slowly getting wider.")
-    rude = site.publish("Tides", "The damn Moon again.")
+    rude = site.publish("Tides", "Astronomers hold the Moon's orbit hostage.")
     lewd = site.publish("Moonlight", "The Moon's orbit.", transcript="They have sex.")
     slur = site.publish("Moon", "The Moon is retarded.")
     await catch_up(app)
@@ -104,13 +104,23 @@ async def test_new_comics_are_screened(site, app):
         await first(app, str(slur), Tier.ADULT)
 
 
-async def test_the_model_doubts_innuendo_that_no_word_list_has(site, app, model):
-    app.service(Embedding).embedder = model
+@pytest.mark.parametrize("with_model", [True, False])
+async def test_innuendo_that_no_word_list_has_is_held_back(site, app, model, with_model):
+    app.service(Embedding).embedder = model if with_model else None
     tame = site.publish("Tidal Locking", "The Moon's orbit is slowly getting wider.")
-    racy = site.publish("Date Night", "Come back to my place, baby, and take off those clothes.")
+    racy = site.publish("Date Night", "Come to my bed, girlfriend, and take off those clothes.")
     await catch_up(app)
-    assert (await first(app, "latest")).comic.num == tame
-    assert (await first(app, "latest", Tier.EDGY)).comic.num == racy
+    assert (await first(app, "latest", Tier.EDGY)).comic.num == tame
+    assert (await first(app, "latest", Tier.ADULT)).comic.num == racy
+
+
+async def test_latest_says_that_a_new_comic_is_held_and_a_manager_can_admit_it(site, app):
+    num, comics = site.publish("Tides", "The damn Moon again."), app.service(Comics)
+    await catch_up(app)
+    held = await comics.find("latest", Place(guild=1))
+    assert f"/settings item name:xkcd:{num}" in held.withheld
+    admitted = await comics.find("latest", Place(guild=1, overrides={f"xkcd:{num}": Tier.CLEAN}))
+    assert (admitted.hits[0].comic.num, admitted.withheld) == (num, "")
 
 
 async def test_a_gap_is_skipped_and_a_page_without_a_picture_is_kept(site, app):

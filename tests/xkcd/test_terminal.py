@@ -1,9 +1,14 @@
+import asyncio
 import io
+import json
 
 import numpy as np
 from PIL import Image
 
 from bot.content.xkcd.picture import HEIGHT, RED, WIDTH
+from bot.content.xkcd.record import read_record
+from bot.store import xkcd as store
+from tests.xkcd.conftest import record
 
 
 def test_a_search_prints_its_best_with_topics(tightfive):
@@ -26,6 +31,17 @@ def test_a_missing_or_withheld_comic_is_one_line_and_a_failure(tightfive):
         ran = tightfive("xkcd", number)
         assert (ran.status, ran.out, ran.err.count("\n")) == (1, "", 1)
     assert tightfive("xkcd", 487, "--content", "adult").out.startswith("487: ")
+
+
+async def test_an_alt_text_that_swears_stays_out_of_the_terminal_even_if_stored(app, tightfive):
+    await store.save(app.db, read_record(json.dumps(record(927, alt="Too strong."))))
+
+    async def printed(tier):
+        return (await asyncio.to_thread(tightfive, "xkcd", 927, "--content", tier)).out
+
+    assert "927: Standards" in (clean := await printed("clean"))
+    assert "Too strong." not in clean
+    assert "Too strong." in await printed("adult")
 
 
 def test_the_map_shows_a_mark_only_when_asked(tightfive, tmp_path):

@@ -10,9 +10,10 @@ import typer
 
 from bot.content.embedding import load_embedder
 from bot.content.xkcd import labels, sources
-from bot.content.xkcd.classifiers import CLASSIFIERS, Classifiers
+from bot.content.xkcd.classifiers import BY_SEVERITY, CLASSIFIERS, Classifiers, listed_severity
 from bot.content.xkcd.indexing import document, quotes, search_index
 from bot.content.xkcd.shelf import INDEX, Entry, Shelf
+from bot.errors import Refusal
 from bot.tiers import Tier
 from models.search.embedder import Embedder, unit
 from models.search.terms import content_words
@@ -24,25 +25,28 @@ from models.xkcd.topics import Glossary, TopicModel
 from models.xkcd.vocabulary import Vocabulary
 
 REGIONS = 32
+FEWEST = 100  # explained comics; t-SNE and the mixture need about so many
 
 _CITATION = re.compile(r"\b(\d{1,4}): (\S{1,3})")  # explainxkcd writes "327: Exploits of a Mom"
 
 
-def build(folder: Path, embedder: Embedder, target: Path = labels.BUNDLE) -> None:
+def build(folder: Path, embedder: Embedder, target: Path) -> None:
     pages, categories = sources.read_pages(folder), sources.read_categories(folder)
+    _check(pages, categories)
     index = search_index([document(page, embedder) for page in pages])
     vectors = index.vectors.centres
 
     vocabulary = Vocabulary.fit([page.all_words for page in pages])
-    words = vocabulary.weigh([page.all_words for page in pages])
+    words = vocabulary.weigh_pages(pages)
     glossaries = labels.glossaries()
     meanings = embedder.embed(list(glossaries.values()))
     glossary = Glossary.build(glossaries, meanings, vocabulary, vectors)
     given = category_table(pages, categories)
-    known = given.any(axis=1)
+    # A comic that people filed under other categories alone is an example of no topic.
+    known = np.array([page.comic.num in categories for page in pages])
     topics = TopicModel.fit(glossary, words[known], vectors[known], given[known])
 
-    places = _chart(pages, vocabulary, words, vectors)
+    places = _chart(pages, vocabulary, vectors)
     citations = _citations(pages)
     entries = []
     for page, scores, (region, (x, y)) in zip(
@@ -53,11 +57,11 @@ def build(folder: Path, embedder: Embedder, target: Path = labels.BUNDLE) -> Non
         renown = round(fame(len(labels.nicknames().get(num, [])), citations[num]), 2)
         entries.append(Entry(page.comic, about, region, (round(x, 4), round(y, 4)), renown))
 
+    heads = np.array([index.vectors.of(row)[0] for row in range(len(pages))])
+    classifiers = Classifiers(vocabulary, topics, *fit_screen(pages, heads, vocabulary))
+    target.mkdir(parents=True, exist_ok=True)
     Shelf(entries, index, quotes(pages)).save(target / INDEX)
-    suspicion = fit_suspicion(
-        {page.comic.num: index.vectors.of(row)[0] for row, page in enumerate(pages)}
-    )
-    Classifiers(vocabulary, topics, suspicion).save(target / CLASSIFIERS)
+    classifiers.save(target / CLASSIFIERS)
 
 
 def category_table(pages: Sequence[Page], categories: Mapping[int, Sequence[str]]) -> np.ndarray:
@@ -65,17 +69,38 @@ def category_table(pages: Sequence[Page], categories: Mapping[int, Sequence[str]
     return np.array([[topic in own for topic in labels.glossaries()] for own in given])
 
 
-def fit_suspicion(heads: Mapping[int, np.ndarray]) -> Suspicion:
-    """From each comic's title and alt text alone, since xkcd no longer publishes transcripts."""
-    labelled = sorted(heads.keys() & labels.tiers().keys())
-    unclean = [labels.tiers()[num] is not Tier.CLEAN for num in labelled]
-    return Suspicion.fit(np.array([heads[num] for num in labelled]), np.array(unclean))
+def fit_screen(
+    pages: Sequence[Page], heads: np.ndarray, vocabulary: Vocabulary
+) -> tuple[Suspicion, Suspicion]:
+    """By meaning and by words. `heads` has the vector of each comic's title and alt text."""
+    rows = [row for row, page in enumerate(pages) if page.comic.num in labels.tiers()]
+    pages, heads = [pages[row] for row in rows], heads[rows]
+    severity = np.array([BY_SEVERITY.index(labels.tiers()[page.comic.num]) for page in pages])
+    by_lists = np.array([listed_severity(page.head) for page in pages])
+    # Telling words are too rare in alt texts to be learnt there.
+    whole = vocabulary.weigh([page.all_words for page in pages])
+    brief = vocabulary.weigh([page.head.own_words for page in pages])
+    return (
+        Suspicion.fit(heads, heads, severity, by_lists),
+        Suspicion.fit(whole, brief, severity, by_lists),
+    )
+
+
+def _check(pages: Sequence[Page], categories: Mapping[int, Sequence[str]]) -> None:
+    """Refuse now what would otherwise fail after minutes of embedding."""
+    if sum(bool(page.explanation) for page in pages) < FEWEST:
+        raise Refusal(f"The map needs at least {FEWEST} comics with an explanation.")
+    if not category_table(pages, categories).any():
+        raise Refusal("No topic has enough of these comics to be learnt.")
+    if Tier.ADULT not in {labels.tiers().get(page.comic.num) for page in pages}:
+        raise Refusal("The screen needs comics that tiers.tsv calls adult, to learn from.")
 
 
 def _chart(
-    pages: Sequence[Page], vocabulary: Vocabulary, words: np.ndarray, vectors: np.ndarray
+    pages: Sequence[Page], vocabulary: Vocabulary, vectors: np.ndarray
 ) -> list[tuple[str, tuple[float, float]]]:
     """Each comic's region and point."""
+    words = vocabulary.weigh([page.all_words for page in pages])
     words = unit(words * ~vocabulary.count([labels.filler()])[0].astype(bool))
     # Comics with no explanation yet would huddle together for that reason alone.
     explained = np.flatnonzero([page.explanation for page in pages])
@@ -117,12 +142,15 @@ def _citations(pages: Sequence[Page]) -> Counter[int]:
     )
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, out: Path = labels.BUNDLE) -> None:
     """FOLDER holds xkcd_api.jsonl.gz, explainxkcd.jsonl.gz and xkcd_categories.jsonl."""
     for name in (sources.API, sources.WIKI, sources.CATEGORIES):
         if not (folder / name).is_file():
             raise typer.BadParameter(f"{folder} has no {name}.")
-    build(folder, load_embedder())
+    try:
+        build(folder, load_embedder(), out)
+    except Refusal as refusal:
+        raise typer.BadParameter(str(refusal)) from None
 
 
 if __name__ == "__main__":

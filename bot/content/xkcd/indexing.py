@@ -25,10 +25,10 @@ _SPEAKER_OR_BRACKET = re.compile(r"^[^\n:\[\]]{1,30}:|\[Caption[^\]]*\]|[\[\]]",
 
 
 def document(page: Page, embedder: Embedder | None) -> Document:
-    title, nicknames = page.comic.title, labels.nicknames().get(page.comic.num, [])
+    title, aliases = page.comic.title, labels.aliases(page.comic.num)
     fields = {
         "title": title,
-        "nicknames": "\n".join(nicknames),
+        "nicknames": "\n".join(aliases),
         "alt": page.alt,
         "transcript": page.transcript,
         "explanation": _opening(page.explanation, _EXPLANATION_COUNTED),
@@ -38,7 +38,7 @@ def document(page: Page, embedder: Embedder | None) -> Document:
         *passages(_opening(_SPEAKER_OR_BRACKET.sub(" ", page.transcript), _TRANSCRIPT_EMBEDDED)),
         *passages(_opening(page.explanation, _EXPLANATION_EMBEDDED)),
     ]
-    texts = [f"{title}. {piece}" for piece in pieces] + nicknames
+    texts = [f"{title}. {piece}" for piece in pieces] + aliases
     return Document(fields, embedder.embed(texts) if embedder else np.empty((0, DIMENSIONS)))
 
 
@@ -59,7 +59,8 @@ def shelve(pages: Sequence[Page], documents: Sequence[Document]) -> Shelf:
     regions = np.array([entry.region for entry in known.entries])
     points = np.array([entry.point for entry in known.entries])
     vectors = index.vectors.centres
-    topics = classifiers.topics_of([page.own_words for page in pages], vectors)
+    scores = classifiers.topics.scores(classifiers.vocabulary.weigh_pages(pages), vectors)
+    topics = map(classifiers.topics.name, scores)
     entries = []
     for row, (page, vector, about) in enumerate(zip(pages, vectors, topics, strict=True)):
         likeness = known.index.search(page.own_words, vector if vector.any() else None, WEIGHTS)

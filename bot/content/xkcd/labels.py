@@ -26,6 +26,16 @@ def nicknames() -> dict[int, list[str]]:
     return {int(num): names.split("; ") for num, names in _table("nicknames.tsv")}
 
 
+def aliases(num: int) -> list[str]:
+    """A comic's nicknames, and the occasion on which people reach for it."""
+    return nicknames().get(num, []) + _occasions().get(num, [])
+
+
+@cache
+def _occasions() -> dict[int, list[str]]:
+    return {int(num): [occasion] for num, occasion in _table("occasions.tsv")}
+
+
 @cache
 def glossaries() -> dict[str, str]:
     """Every topic, with words that are typical of it."""

@@ -48,12 +48,12 @@ def read_pages(folder: Path) -> list[Page]:
 
 
 def read_categories(folder: Path) -> dict[int, list[str]]:
-    """The topics that people gave each comic, among those common enough to learn."""
+    """The topics that people gave each comic, among those common enough to learn: perhaps none."""
     lines = (folder / CATEGORIES).read_bytes().splitlines()
     given = {entry["num"]: entry["categories"] for entry in map(json.loads, lines)}
     counts = Counter(name for names in given.values() for name in names)
     topics = {name for name, count in counts.items() if count >= _MIN_COMICS} - _NOT_TOPICS
-    return {num: kept for num, names in given.items() if (kept := sorted(topics & set(names)))}
+    return {num: sorted(topics & set(names)) for num, names in given.items()}
 
 
 def _owner(num: int) -> int:
