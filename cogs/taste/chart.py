@@ -2,10 +2,10 @@
 
 import io
 from collections.abc import Sequence
-from importlib.metadata import distribution
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from bot.content.font import dejavu
 from bot.services.taste import REST, Row
 from cogs.kit.text import COLOUR
 
@@ -13,13 +13,10 @@ WIDTH, MARGIN, ROW, BAR = 800, 32, 84, 26
 BACKGROUND, TRACK, INK = "#232428", "#35373c", "#f2f3f5"
 LEADER, FOLLOWER, OTHERS = f"#{COLOUR:06x}", "#b8923a", "#80848e"
 
-# Pillow's own font has no accents to speak of, and an operator's categories may.
-_FONT = "matplotlib/mpl-data/fonts/ttf/DejaVuSans-Bold.ttf"
-
 
 def draw(rows: Sequence[Row]) -> io.BytesIO:
     """A PNG, in which a full bar is 100%."""
-    font = ImageFont.truetype(str(distribution("matplotlib").locate_file(_FONT)), 26)
+    font = dejavu(26, "-Bold")
     image = Image.new("RGB", (WIDTH, 2 * MARGIN + ROW * len(rows) - 20), BACKGROUND)
     pen, left, right = ImageDraw.Draw(image), MARGIN, WIDTH - MARGIN
     for position, (name, percent) in enumerate(rows):
