@@ -68,4 +68,6 @@ def trim(
 def _clause(steps: Sequence[Step], filling: Mapping[str, str]) -> str:
     spelt = {**_INITIALS, **filling}
     words = [spelt.get(step.word) or step.text[0].upper() + step.text[1:] for step in steps]
-    return " ".join(words).replace(" 's", "'s").replace(" 'S", "'s")
+    return re.sub(
+        r"(.) '[sS]", lambda m: m[1] + ("'S" if m[1].isupper() else "'s"), " ".join(words)
+    )

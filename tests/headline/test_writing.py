@@ -75,7 +75,7 @@ def test_many_leads_are_new_and_a_swap_keeps_to_the_article(writer, trained):
     ]
 
 
-def test_a_possessive_is_never_shouted_and_initials_always_are():
+def test_a_possessive_is_shouted_only_with_its_noun_and_initials_always():
     lead = [Step(text, text.lower(), "", 0) for text in ("{a}", "'S", "CAT", "Buys", "A", "tv")]
     assert typeset(lead, [], {"{a}": "Sir Invoice"}).lead == "Sir Invoice's CAT Buys A TV"
 
