@@ -3,12 +3,11 @@
 import colorsys
 import io
 from collections.abc import Sequence
-from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from bot.content.font import dejavu
 from bot.content.xkcd.shelf import Entry
 
 Colour = tuple[int, ...]
@@ -54,7 +53,7 @@ class _Sheet:
     def __init__(self) -> None:
         self._image = Image.new("RGB", (WIDTH, HEIGHT), PAPER)
         self._pen = ImageDraw.Draw(self._image)
-        self._fonts = {size: _font(size) for size in (20, 26, 40)}
+        self._fonts = {size: dejavu(size, "-Bold" if size > 20 else "") for size in (20, 26, 40)}
         self._taken: list[Box] = [(0, 0, WIDTH, 85), (0, HEIGHT - 45, WIDTH, HEIGHT)]
 
     def heading(self, title: str, subtitle: str) -> None:
@@ -153,11 +152,3 @@ def _ramp(shares: np.ndarray) -> list[Colour]:
     stops = np.linspace(0, 1, len(_OLD_TO_NEW))
     channels = [np.interp(shares, stops, channel).astype(int).tolist() for channel in _OLD_TO_NEW.T]
     return list(zip(*channels, strict=True))
-
-
-def _font(size: int) -> ImageFont.FreeTypeFont:
-    """matplotlib's copy of DejaVu, since Pillow's own font lacks bold and most accents."""
-    package = find_spec("matplotlib")
-    assert package and package.origin
-    fonts = Path(package.origin).parent / "mpl-data" / "fonts" / "ttf"
-    return ImageFont.truetype(fonts / f"DejaVuSans{'-Bold' * (size > 20)}.ttf", size)
