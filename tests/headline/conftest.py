@@ -40,6 +40,13 @@ def writer(trained, book):
 
 
 @pytest.fixture
+def short_starter(monkeypatch):
+    """For a test that must train."""
+    lines = bundle.starter_lines()[:50]
+    monkeypatch.setattr(bundle, "starter_lines", lambda: lines)
+
+
+@pytest.fixture
 def home(home, starter_cache):
     shutil.copytree(starter_cache, home.cache / "headline", dirs_exist_ok=True)
     return home

@@ -30,7 +30,7 @@ def test_an_unknown_subject_is_said_and_an_unknown_star_refused(tightfive):
     assert "one of the cast" in ran.err
 
 
-def test_other_orders(tightfive):
+def test_other_orders(tightfive, short_starter):
     assert len(tightfive("headline", "-n", 5, "--order", 2, "--json").records) == 5
     assert tightfive("headline", "--order", 5).status == 2
 

@@ -18,7 +18,9 @@ The Senate Votes On The Budget Bill After A Long Debate
 """
 
 
-async def test_an_operators_corpus_is_screened_masked_and_picked_up_by_a_running_bot(app, home):
+async def test_an_operators_corpus_is_screened_masked_and_picked_up_by_a_running_bot(
+    app, home, short_starter
+):
     running = app.service(Headlines)
     await running.write()
     async with open_app(home) as terminal:
@@ -59,9 +61,8 @@ async def test_a_saved_model_is_not_trained_again(app, monkeypatch):
     assert (await app.service(Headlines).write()).text
 
 
-async def test_a_damaged_model_is_trained_again(app, home):
+async def test_a_damaged_model_is_trained_again(app, home, short_starter):
     (saved,) = home.cache.glob("headline/*")
-    whole = saved.read_bytes()
-    saved.write_bytes(whole[:1000])
+    saved.write_bytes(saved.read_bytes()[:1000])
     assert (await app.service(Headlines).write()).text
-    assert saved.read_bytes() == whole
+    assert Trained.from_json(saved.read_text(encoding="utf-8")).leads

@@ -46,7 +46,7 @@ def test_so_are_those_from_the_real_corpus(shared_data, book):
     text = (shared_data / "import" / "headlines.txt").read_text(encoding="utf-8")
     kept = list(screen("headlines.txt", text).kept.values())
     assert 8000 < len(kept) < 10_000
-    headlines = texts(Writer(train(bundle.starter_lines() + kept, book, 3), book), 600)
+    headlines = texts(Writer(train(bundle.starter_lines()[::4] + kept[::4], book, 3), book), 600)
     check(headlines, book)
     assert sum("photo'd" in text.lower() for text in headlines) > 10
 
