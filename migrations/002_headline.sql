@@ -1,4 +1,5 @@
--- Imported lines that passed the screen. `key` is a hash of a line's words.
+-- Imported lines. `key` is a hash of a line's words. It is negative for a line that the screen left
+-- out, which serves only the copy rule.
 CREATE TABLE headline_lines (key INTEGER PRIMARY KEY, text TEXT NOT NULL);
 
 -- Headlines posted in a server. `member` is whoever chose to star in one; `text` has a mark for them.

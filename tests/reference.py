@@ -26,10 +26,10 @@ Generated from the code by `make reference`. Options in brackets may be left out
 TERMINAL = """
 ## Terminal
 
-`tightfive` alone runs the bot if it has a token, and otherwise starts `play`. `--json` prints one JSON object a line
-on standard output, and all else goes to standard error. A search text of `-` reads one query a line from standard input.
-`--content` is `clean`, `edgy` or `adult`, and defaults to `clean`. `--user` names a local profile.
-A failure is one line and a non-zero exit.
+`tightfive` alone runs the bot if it has a token, and otherwise starts `play`. `--json` prints one
+JSON object a line on standard output, and all else goes to standard error. A search text of `-`
+reads one query a line from standard input. `--content` is `clean`, `edgy` or `adult`, and
+defaults to `clean`. `--user` names a local profile. A failure is one line and a non-zero exit.
 
 | Command | Does |
 |---|---|

@@ -3,13 +3,11 @@
 import io
 import math
 from collections.abc import Iterator
-from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from random import Random
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from bot.content.font import dejavu
 from models.headline.typeset import Headline
 
 WIDTH, HEIGHT, MARGIN = 1000, 1280, 36
@@ -51,19 +49,10 @@ def render(headline: Headline) -> bytes:
     return png.getvalue()
 
 
-@cache
-def _font(slanted: bool) -> ImageFont.FreeTypeFont:
-    """matplotlib ships DejaVu, so it is there on every system. Finding it does not import it."""
-    spec = find_spec("matplotlib")
-    assert spec and spec.origin
-    name = "DejaVuSans-BoldOblique.ttf" if slanted else "DejaVuSans-Bold.ttf"
-    return ImageFont.truetype(Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf" / name, 100)
-
-
 def _set(page: Image.Image, text: str, box: Box, colour: str, *, slanted: bool = False) -> None:
     """Set text in capitals, centred, as large as fits the box."""
     width, height = round((box[2] - box[0]) / SQUEEZE), box[3] - box[1]
-    font, words = _font(slanted), text.upper().split()
+    font, words = dejavu(100, "-BoldOblique" if slanted else "-Bold"), text.upper().split()
     widths = {word: font.getlength(f"{word} ") for word in words}
     for size in range(min(round(height * 1.1), 190), 4, -2):
         lines = list(_wrap(words, widths, width * 100 / size))
