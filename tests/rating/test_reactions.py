@@ -110,14 +110,18 @@ async def test_a_clear_during_an_outage_erases_no_rating(club, post):
     assert [await rating(club, member, post) for member in (club.ann, club.bob)] == [10, 2]
 
 
-async def test_a_message_that_could_not_be_read_is_tried_again_and_keeps_its_date(club, post):
+async def test_a_message_that_could_not_be_read_is_tried_again_and_keeps_its_date(
+    club, post, monkeypatch
+):
+    monkeypatch.setattr("cogs.rating.readback.RETRY_SECONDS", 200)  # simcord would sit out 30
     async with club.outage():
         await club.ann.react(post, BEST)
         await club.bob.react(post, BEST)
         club.env.inject_error("GET", f"/channels/*/messages/{post.id}", status=503)
     await club.env.advance_time(5)
     await club.ann.select(post, ["-3"])
-    await club.env.advance_time(35)
+    assert await rating(club, club.bob, post) is None
+    await club.env.advance_time(200)
     assert await rating(club, club.bob, post) == 10
     await club.restart()
     assert await rating(club, club.ann, post) == -3
