@@ -1,11 +1,11 @@
 """The life of the bot's process, from taking the data folder to a clean stop."""
 
 import asyncio
-import gc
 import logging
 import signal
 from contextlib import suppress
 
+from bot import memory
 from bot.app import open_app
 from bot.child import in_child
 from bot.client import TightFive
@@ -33,11 +33,9 @@ async def serve(home: Home, token: str) -> None:
 
 
 async def _run(bot: TightFive, token: str) -> None:
+    memory.return_large_blocks()
     await bot.login(token)
-    # Collections pause every reply. Spare them the libraries, and make them rarer.
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(20_000)
+    memory.calm_the_collector()
     await bot.connect()
 
 

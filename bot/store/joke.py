@@ -1,6 +1,7 @@
 """Jokes' texts, who has seen them, and where they were posted."""
 
 import json
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -76,7 +77,7 @@ def last_posted(db: Database, channel: int | None, count: int) -> list[str]:
     rows = db.look_up(
         "SELECT joke FROM posts WHERE channel = ? ORDER BY message DESC LIMIT ?", (channel, count)
     )
-    return [joke for (joke,) in reversed(rows)]
+    return [sys.intern(joke) for (joke,) in reversed(rows)]  # thousands of channels keep these
 
 
 async def posted_as(db: Database, message: int) -> str | None:

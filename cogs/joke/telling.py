@@ -94,7 +94,7 @@ def _hears_reactions(interaction: Interaction, asker: Visit) -> bool:
     return bool(asker.place.guild) and interaction.app_permissions.view_channel
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def joke_controls(
     joke: str, category: str | None = None, taste: str | None = None, *, private: bool = False
 ) -> ui.View:

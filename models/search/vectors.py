@@ -39,7 +39,9 @@ class VectorIndex:
 
     @cached_property
     def passages(self) -> np.ndarray:
-        return unit(self.codes.astype(np.float32))
+        vectors = self.codes.astype(np.float32)  # scaled in place: `unit` would make two more
+        vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-9)[:, None]
+        return vectors
 
     @cached_property
     def centres(self) -> np.ndarray:
