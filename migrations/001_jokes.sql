@@ -118,8 +118,12 @@ CREATE TRIGGER rerate INSTEAD OF INSERT ON rerate BEGIN
     UPDATE meta SET value = value + 1 WHERE key = 'ratings';
 END;
 
+-- A new pick has only the standing rating to beat.
 CREATE TRIGGER pick_added AFTER INSERT ON picks BEGIN
-    INSERT INTO rerate VALUES (NEW.member, NEW.joke);
+    INSERT INTO ratings VALUES (NEW.member, NEW.joke, NEW.guild, NEW.score, NEW.at)
+    ON CONFLICT DO UPDATE SET guild = excluded.guild, score = excluded.score, at = excluded.at
+    WHERE excluded.at >= at;
+    UPDATE meta SET value = value + 1 WHERE key = 'ratings';
     INSERT INTO seen VALUES (NEW.member, NEW.joke, NEW.at) ON CONFLICT DO NOTHING;
 END;
 CREATE TRIGGER pick_changed AFTER UPDATE ON picks BEGIN

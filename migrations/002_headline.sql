@@ -2,6 +2,12 @@
 -- out, which serves only the copy rule.
 CREATE TABLE headline_lines (key INTEGER PRIMARY KEY, text TEXT NOT NULL);
 
+-- Changes with any line, so that each request can tell cheaply whether the model is current.
+INSERT INTO meta VALUES ('headline_lines', 0);
+CREATE TRIGGER headline_line_added AFTER INSERT ON headline_lines BEGIN
+    UPDATE meta SET value = value + 1 + abs(NEW.key % 1000003) WHERE key = 'headline_lines';
+END;
+
 -- Headlines posted in a server. `member` is whoever chose to star in one; `text` has a mark for them.
 CREATE TABLE headlines (
     id INTEGER PRIMARY KEY,

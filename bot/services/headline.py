@@ -148,7 +148,7 @@ class Headlines:
         )
 
     async def imported_lines(self) -> int:
-        return (await store.lines_checksum(self._app.db))[0]
+        return await store.count_kept(self._app.db)
 
     async def census(self) -> "Census":
         return await self._app.bulk(census_of, await store.lines(self._app.db))

@@ -15,6 +15,7 @@ from bot.app import App
 from bot.content.headline import bundle
 from bot.content.headline.training import train_to
 from bot.store import headline as store
+from bot.store import meta
 from models.headline.trained import Trained
 from models.headline.writer import Writer
 
@@ -58,7 +59,7 @@ class HeadlineModel:
 
     async def _path(self, order: int) -> Path:
         digest = self._package.copy()
-        digest.update(repr(await store.lines_checksum(self._app.db)).encode())
+        digest.update(repr(await meta.get(self._app.db, "headline_lines")).encode())
         return self._folder / f"{digest.hexdigest()}-{order}.json"
 
     @cached_property

@@ -54,7 +54,7 @@ class Maps:
             lines.append(f"xkcd {hit.comic.num}, {hit.comic.title}, is in “{entry.region}”{weak}.")
         summary = f"{len(shown):,} comics, similar ones close together."
         regions = "; ".join(sorted({entry.region for entry in shown}))
-        png = await asyncio.to_thread(draw, shown, pinned, by_date=by_date)
+        png = await asyncio.to_thread(draw, tuple(shown), tuple(pinned), by_date=by_date)
         return Drawn(png, "\n".join(lines) or summary, f"{summary} Clusters: {regions}")
 
     async def export(self, place: Place, folder: Path) -> int:

@@ -30,7 +30,13 @@ _SETUP = """
     PRAGMA fullfsync = ON;
     PRAGMA secure_delete = ON;
     PRAGMA foreign_keys = ON;
-    PRAGMA journal_size_limit = 16000000;
+    PRAGMA journal_size_limit = 32000000;
+"""
+# A rating touches three pages, far apart. Room for a burst of them saves writing each one twice.
+_WRITER_SETUP = """
+    PRAGMA cache_size = -6000;
+    PRAGMA wal_autocheckpoint = 4000;
+    PRAGMA temp_store = MEMORY;
 """
 
 
@@ -75,7 +81,7 @@ class Database:
             aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None) as reader,
             aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None) as writer,
         ):
-            await writer.executescript(f"{_SETUP} PRAGMA temp_store = MEMORY;")
+            await writer.executescript(_SETUP + _WRITER_SETUP)
             with connect(path) as direct:
                 db = cls(direct, reader, writer)
                 try:

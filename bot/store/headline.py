@@ -33,13 +33,9 @@ async def lines(db: Database, *, rejected: bool = False) -> list[str]:
     return [text for (text,) in await db.read(sql, (rejected,))]
 
 
-async def lines_checksum(db: Database) -> tuple[int, int]:
-    """How many lines were kept, and a number that changes with any line."""
-    (row,) = await db.read(
-        "SELECT count(*) FILTER (WHERE key >= 0), coalesce(sum(key % 1000003), 0)"
-        " FROM headline_lines"
-    )
-    return row[0], row[1]
+async def count_kept(db: Database) -> int:
+    ((count,),) = await db.read("SELECT count(*) FROM headline_lines WHERE key >= 0")
+    return int(count)
 
 
 async def add(db: Database, id: int, guild: int, member: str | None, text: str, at: float) -> None:

@@ -6,7 +6,7 @@ from bot.store.database import Database
 
 
 async def get(db: Database, key: str) -> Any:
-    rows = await db.read("SELECT value FROM meta WHERE key = ?", (key,))
+    rows = db.look_up("SELECT value FROM meta WHERE key = ?", (key,))
     return rows[0][0] if rows else None
 
 

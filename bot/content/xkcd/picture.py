@@ -3,6 +3,7 @@
 import colorsys
 import io
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -26,7 +27,10 @@ _NUDGES = sorted(
 )
 
 
-def draw(entries: Sequence[Entry], marks: Sequence[Entry] = (), *, by_date: bool = False) -> bytes:
+@lru_cache(maxsize=6)  # most requests are for a map with no marks
+def draw(
+    entries: tuple[Entry, ...], marks: tuple[Entry, ...] = (), *, by_date: bool = False
+) -> bytes:
     sheet, points = _Sheet(), np.array([_spot(entry) for entry in entries])
     regions = np.array([entry.region for entry in entries])
     centres = {name: np.median(points[regions == name], axis=0) for name in sorted(set(regions))}
