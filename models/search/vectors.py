@@ -5,13 +5,15 @@
 A vector is stored as 384 signed bytes, scaled to its largest entry. Cosines ignore the scale.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from models.search.embedder import DIMENSIONS, unit
+
+_BLOCK = 512
 
 
 @dataclass(frozen=True)
@@ -38,29 +40,36 @@ class VectorIndex:
         )
 
     @cached_property
-    def passages(self) -> np.ndarray:
-        vectors = self.codes.astype(np.float32)  # scaled in place: `unit` would make two more
-        vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-9)[:, None]
-        return vectors
-
-    @cached_property
     def centres(self) -> np.ndarray:
         """A unit vector for each whole document; zeros for one with no passages."""
-        return unit(self._by_document(np.add, self.passages, empty=0))
+        sums = [self.of(document).sum(axis=0) for document in range(len(self))]
+        return unit(np.array(sums, dtype=np.float32).reshape(len(self), DIMENSIONS))
 
     def cosines(self, query: np.ndarray) -> np.ndarray:
         """Each document's best cosine with a unit vector, or each column; NaN if it has none."""
-        return self._by_document(np.maximum, self.passages @ query.astype(np.float32), empty=np.nan)
+        query, filled = query.astype(np.float32), self.sizes > 0
+        dots = np.concatenate([block @ query for block in self._blocks()])
+        best = np.full((len(self), *query.shape[1:]), np.nan, dtype=np.float32)
+        best[filled] = np.maximum.reduceat((dots.T / self._lengths).T, self._starts[filled])
+        return best
 
     def of(self, document: int) -> np.ndarray:
-        start = self.sizes[:document].sum()
-        return self.passages[start : start + self.sizes[document]]
+        rows = slice(self._starts[document], self._starts[document] + self.sizes[document])
+        return self.codes[rows] / self._lengths[rows, None]
 
-    def _by_document(self, combine: np.ufunc, values: np.ndarray, empty: float) -> np.ndarray:
-        filled = self.sizes > 0
-        result = np.full((len(self), *values.shape[1:]), empty, dtype=np.float32)
-        result[filled] = combine.reduceat(values, (np.cumsum(self.sizes) - self.sizes)[filled])
-        return result
+    @cached_property
+    def _starts(self) -> np.ndarray:
+        return np.cumsum(self.sizes) - self.sizes
+
+    @cached_property
+    def _lengths(self) -> np.ndarray:
+        squares = [np.einsum("ij,ij->i", block, block) for block in self._blocks()]
+        return np.sqrt(np.concatenate(squares)).clip(1e-9)
+
+    def _blocks(self) -> Iterator[np.ndarray]:
+        """As floats, a cacheful at a time. Keeping them so would take four times the memory."""
+        for start in range(0, len(self.codes) + 1, _BLOCK):
+            yield self.codes[start : start + _BLOCK].astype(np.float32)
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {"codes": self.codes, "sizes": self.sizes}
