@@ -52,7 +52,7 @@ async def refits(texts: dict[str, str]) -> None:
 def _generate(home: Home, ids: list[str], servers: int) -> None:
     rng = np.random.default_rng(0)
     means, loadings = rng.normal(1, 1.5, len(ids)), rng.normal(0, 1.5, (len(ids), TASTES))
-    with closing(sqlite3.connect(home.database)) as db, db:
+    with closing(sqlite3.connect(home.sqlite)) as db, db:
         db.execute("DELETE FROM ratings")
         for member in range(RATINGS // EACH):
             rated = rng.choice(len(ids), EACH, replace=False)

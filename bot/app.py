@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 import numpy as np
 
 from bot.config import Config, load_config
-from bot.db.database import Database
+from bot.db.database import Database, open_database
+from bot.db.files import files_of
 from bot.db.migrate import migrate
 from bot.home import Home
 from bot.privacy.consent import Consent
+from bot.shards import ALL, Shards
 
 if TYPE_CHECKING:
     from bot.backups.service import Backups
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from bot.jokes.topics import FittedTopics
     from bot.jokes.training import FittedJokes
     from bot.openmic.service import OpenMic
+    from bot.peers import Peers
     from bot.privacy.service import Privacy
     from bot.ratings.readback import ReadBack
     from bot.ratings.service import Ratings
@@ -89,6 +92,7 @@ class App:
     jokes: "Lazy[Jokes]" = Lazy("bot.jokes.service:Jokes")
     names: "Lazy[Names]" = Lazy("bot.servers.names:Names")
     openmic: "Lazy[OpenMic]" = Lazy("bot.openmic.service:OpenMic")
+    peers: "Lazy[Peers]" = Lazy("bot.peers:Peers")
     predictions: "Lazy[Predictions]" = Lazy("bot.jokes.predictions:Predictions")
     preferences: "Lazy[Preferences]" = Lazy("bot.jokes.preferences:Preferences")
     privacy: "Lazy[Privacy]" = Lazy("bot.privacy.service:Privacy")
@@ -109,16 +113,20 @@ class App:
         clock: Callable[[], float] = time.time,
         rng: np.random.Generator | None = None,
         run_in_worker: Worker = asyncio.to_thread,
+        shards: Shards = ALL,
     ) -> None:
         self.home, self.config, self.db = home, config, db
-        self.consent = Consent(home)
+        self.files = files_of(home)
+        self.consent = Consent(self.files)
         self.clock, self.rng = clock, rng or np.random.default_rng()
         self.run_in_worker = run_in_worker
+        self.shards = shards
+        self.leads = True  # it does what is done once for all processes: see `bot.peers`
 
 
 @asynccontextmanager
 async def open_app(home: Home, **overrides: Any) -> AsyncIterator[App]:
     config = load_config(home)
     migrate(home)
-    async with Database.open(home.database) as db:
+    async with open_database(home.database) as db:
         yield App(home, config, db, **overrides)

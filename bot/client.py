@@ -16,10 +16,11 @@ from discord.ext import commands
 import cogs
 from bot.app import App
 from bot.db import meta
-from bot.errors import Refusal
+from bot.errors import Refusal, Unavailable
 from bot.login import PERMISSIONS as PERMISSIONS
 from bot.login import answer_of, connection_options, invite_link, login_delay
 from bot.ratelimit import RateLimit
+from bot.shards import ALL
 from cogs.ui.errors import log_failure, report_error, send_notice
 
 log = logging.getLogger(__name__)
@@ -27,10 +28,13 @@ log = logging.getLogger(__name__)
 INTENTS = discord.Intents(guilds=True, guild_reactions=True, dm_reactions=True)
 DRAIN_SECONDS = 5
 LAST_LOGINS = 10  # of the day's; these are never used
+LOGIN_SECONDS = 5.5  # Discord allows each bucket of shards one login in 5
 
 
 class TightFive(commands.AutoShardedBot):
     def __init__(self, app: App, **options: Any) -> None:
+        if app.shards != ALL:
+            options |= {"shard_ids": list(app.shards.ids), "shard_count": app.shards.total}
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
@@ -43,6 +47,7 @@ class TightFive(commands.AutoShardedBot):
         self.app = app
         self.limits = RateLimit(app.clock)  # cooldowns and the flood rule, for every feature
         self._command_ids: dict[str, int] = {}
+        self._buckets = 1
         self._unfinished = set[asyncio.Task[Any]]()
 
     async def setup_hook(self) -> None:
@@ -56,6 +61,7 @@ class TightFive(commands.AutoShardedBot):
 
     async def connect(self, *, reconnect: bool = True) -> None:
         limits = await self.fetch_session_start_limits()
+        self._buckets = limits.max_concurrency
         if delay := login_delay(limits):
             log.warning(
                 "Only %d of today's %d logins are left, so this one waits %.0f s."
@@ -70,9 +76,17 @@ class TightFive(commands.AutoShardedBot):
         await super().before_identify_hook(shard_id, initial=initial)
         if not initial and (await self.fetch_session_start_limits()).remaining <= LAST_LOGINS:
             raise Refusal("Today's logins are nearly used up. Start the bot again: it will wait.")
+        while not await self._may_log_in(shard_id or 0):
+            await asyncio.sleep(LOGIN_SECONDS / 10)
+
+    async def _may_log_in(self, shard: int) -> bool:
+        try:
+            return await self.app.peers.take(f"login {shard % self._buckets}", 1, LOGIN_SECONDS)
+        except Unavailable:
+            return False
 
     async def on_ready(self) -> None:
-        log.info("Ready in %d servers on %d shards", len(self.guilds), self.shard_count)
+        log.info("Ready in %d servers on %d shards", len(self.guilds), len(self.shards))
 
     async def on_app_command_completion(self, interaction: discord.Interaction, _: object) -> None:
         await send_notice(interaction)
@@ -110,7 +124,8 @@ class TightFive(commands.AutoShardedBot):
             guild=True, dm_channel=True, private_channel=users
         )
         try:
-            if await self._commands_digest() != await meta.get(self.app.db, "commands"):
+            changed = await self._commands_digest() != await meta.get(self.app.db, "commands")
+            if changed and self.app.leads:
                 log.info("Synced %d commands", len(await self.tree.sync()))
                 await meta.put(self.app.db, "commands", await self._commands_digest())
         except discord.HTTPException as error:

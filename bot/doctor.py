@@ -3,11 +3,14 @@
 import os
 import shutil
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from bot.config import load_config, load_token
-from bot.db.database import connect, damage
-from bot.db.migrate import pending
+from bot.db import scripts
+from bot.db.files import files_of
+from bot.db.migrate import format_and_size
+from bot.db.sqlite import damage
 from bot.downloads.service import RETRY, missing_jokes
 from bot.embedding import NO_RUNTIME, has_runtime, load_embedder
 from bot.errors import DAMAGED, Refusal, diagnose
@@ -58,14 +61,14 @@ def _token(home: Home, try_token: Callable[[str], Verdict]) -> Verdict:
 
 
 def _data(home: Home) -> Verdict:
-    if not home.database.exists():
+    version, _ = format_and_size(home)
+    if not version:
         return (
             "note",
             f"Only the starter jokes so far. The first start fetches more, as does {RETRY}.",
         )
-    with connect(home.database) as db:
-        if pending(db):
-            return "note", "Not checked until the database is upgraded."
+    if scripts.after(version):
+        return "note", "Not checked until the database is upgraded."
     if missing := missing_jokes(home):
         return "note", f"Without {', '.join(source.name for source in missing)}. Run {RETRY}."
     return "ok", "Every collection of jokes is here."
@@ -91,21 +94,25 @@ def _models(home: Home) -> Verdict:
 
 
 def _database(home: Home) -> Verdict:
-    Consent(home)
-    if not home.database.exists():
+    version, size = format_and_size(home)
+    if version or not home.url:
+        Consent(files_of(home))
+    if not version:
         return "ok", "It will be made at the first start."
-    if damage(home.database):
+    if not home.url and damage(home.sqlite):
         return "fault", DAMAGED
-    with connect(home.database) as db:
-        upgrade = " It will be backed up and upgraded at the next start." if pending(db) else ""
-    return "ok", f"Sound, {home.database.stat().st_size / 1e6:.1f} MB.{upgrade}"
+    state = f"PostgreSQL at {home.url}" if home.url else "Sound"
+    upgrade = " It will be backed up and upgraded at the next start." * bool(scripts.after(version))
+    return "ok", f"{state}, {size / 1e6:.1f} MB.{upgrade}"
 
 
 def _disk(home: Home) -> Verdict:
     if not os.access(home.root, os.W_OK):
         return "fault", f"{home.root} is read-only. Give this user write access to it."
     free = shutil.disk_usage(home.root).free
-    needed = SPARE_BYTES + (2 * home.database.stat().st_size if home.database.exists() else 0)
+    needed = SPARE_BYTES
+    with suppress(Exception):  # the database's own check says what is wrong with it
+        needed += 2 * format_and_size(home)[1]
     if free < needed:
         return "fault", f"{free / 1e6:,.0f} MB free. Make room for {needed / 1e6:,.0f} MB."
     return "ok", f"{free / 1e9:,.1f} GB free in {home.root}."

@@ -7,6 +7,10 @@ class Refusal(Exception):
     """Something cannot be done. The message names the cause and, if there is one, the remedy."""
 
 
+class Unavailable(Exception):
+    """The database server cannot be used just now. The message is for the operator alone."""
+
+
 DAMAGED = (
     "The database is damaged. Stop the bot and run `tightfive restore FILE --force`"
     " with the newest file in the data folder's backups."
@@ -25,7 +29,7 @@ _DATABASE_FAULTS = {
 def diagnose(error: BaseException) -> str | None:
     """One line for the operator, or None if the error is a bug and deserves its traceback."""
     match error:
-        case Refusal() | ChildProcessError():
+        case Refusal() | Unavailable() | ChildProcessError():
             return str(error)
         case sqlite3.Error(sqlite_errorcode=code):
             return _DATABASE_FAULTS.get(code & 0xFF)  # the high bytes refine the primary code

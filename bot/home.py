@@ -1,4 +1,4 @@
-"""The data folder, and the one way to write a file in it."""
+"""The data folder, the address of the database, and the one way to write a file."""
 
 import os
 import re
@@ -6,6 +6,7 @@ import secrets
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO, Self, cast
 
@@ -13,20 +14,52 @@ import platformdirs
 
 from bot.errors import Refusal
 
+IMPORTED = "imported"  # fetched or imported content; part of a backup
+CACHE = "cache"  # whatever can be rebuilt; safe to delete
+CONSENT = "consent.json"
 DRAFT = ".part-"  # begins the name of a folder in which something is being written
 _OURS = re.compile(r"\.part-(?:[0-9a-f]{16}(?:\.lock)?|[0-9a-z_]{8})")  # format 5 left the shorter
 
 
+BAD_URL = (
+    "TIGHTFIVE_DATABASE_URL is not like postgresql://USER:PASSWORD@HOST:PORT/DATABASE."
+    " In a password, write @ / ? # as %40 %2F %3F %23."
+)
+_URL = re.compile(r"postgres(?:ql)?://(?:[^@/?#]*@)?(?P<place>[^@?#]*)(?:\?[^@#]*)?")
+
+
+@dataclass(frozen=True)
+class Url:
+    """The address of a PostgreSQL database. It prints without its user, password and options."""
+
+    place: str
+    secret: str = field(repr=False)
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        if not (found := _URL.fullmatch(text)):
+            raise Refusal(BAD_URL)
+        return cls(found["place"], text)
+
+    def __str__(self) -> str:
+        return self.place
+
+
+Address = Path | Url
+
+
 class Home:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, url: Url | None = None) -> None:
         self.root = root
         self.config = root / "config.toml"
         self.token = root / "token"
-        self.database = root / "tightfive.db"
-        self.imported = root / "imported"  # fetched or imported content; part of a backup
-        self.cache = root / "cache"  # whatever can be rebuilt; safe to delete
+        self.sqlite = root / "tightfive.db"
+        self.url = url  # if there is one, it holds all that must last, and `sqlite` is not used
+        self.database: Address = url or self.sqlite
+        self.imported = root / IMPORTED
+        self.cache = root / CACHE
         self.backups = root / "backups"
-        self.consent = root / "consent.json"
+        self.consent = root / CONSENT
 
     @classmethod
     def locate(cls) -> Self:
@@ -37,14 +70,15 @@ class Home:
         if root.is_file():
             raise Refusal(f"{root} is a file. Set TIGHTFIVE_HOME to a folder.")
         root.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return cls(root.resolve())
+        url = os.environ.get("TIGHTFIVE_DATABASE_URL", "").strip()
+        return cls(root.resolve(), Url.read(url) if url else None)
 
     def sweep(self) -> None:
         sweep(self.root.rglob(f"{DRAFT}*"))
 
     @contextmanager
     def exclusively(self) -> Iterator[None]:
-        """Held by a running bot and by a restore. The system lets go if the process dies."""
+        """Held by a bot on SQLite and by a restore. The system lets go if the process dies."""
         from filelock import FileLock, Timeout  # slow to import, and seldom needed
 
         try:

@@ -57,9 +57,10 @@ class ComicsCog(Cog):
         embedding, index = self.app.embedding, self.app.fitted_comics
         if not embedding.problem:
             await embedding.load()  # first, because new comics are screened better with it
-        await index.refresh()
-        await self.app.xkcd.check()
-        await index.refresh()
+        if self.app.leads:
+            await index.refresh()
+            await self.app.xkcd.check()
+            await index.refresh()
 
     @app_commands.command()
     @app_commands.describe(

@@ -27,6 +27,8 @@ class DownloadsCog(Cog):
         await asyncio.wait([self.fetching, self._loading])
 
     async def _fetch(self) -> bool:
+        if not self.app.leads:
+            return False
         outcome = await self.app.downloads.fetch(self._say_once)
         for report in outcome.reports:
             log.info(summarise(report))

@@ -35,7 +35,7 @@ async def stars(interaction: Interaction, typed: str) -> dict[str, str]:
 class HeadlineCog(Cog):
     async def cog_load(self) -> None:
         if self.app.config.download:  # so that the first fit is not queued behind the imports
-            self.every(REFIT_SECONDS, self.app.fitted_headlines.refresh)
+            self.every(REFIT_SECONDS, self.app.fitted_headlines.refresh, leader=True)
 
     @app_commands.command()
     @app_commands.describe(

@@ -1,11 +1,13 @@
 """Optional /health and /metrics over HTTP, for a supervisor and for Prometheus."""
 
+from contextlib import suppress
+
 import discord
 import prometheus_client as prometheus
 from aiohttp import web
 
 from bot.client import TightFive
-from bot.errors import Refusal
+from bot.errors import Refusal, Unavailable
 from cogs.ui.cog import Cog
 
 
@@ -58,7 +60,10 @@ class HealthCog(Cog):
         self._down.discard(shard)
 
     async def _health(self, request: web.Request) -> web.Response:
-        await self.app.ratings.changes()  # answers 500 if the database does not
+        try:
+            await self.app.ratings.changes()
+        except Unavailable:
+            return web.Response(status=503, text="not connected to the database\n")
         if self._down or not self.bot.is_ready():
             return web.Response(status=503, text="not connected to Discord\n")
         return web.Response(text="ok\n")
@@ -66,7 +71,8 @@ class HealthCog(Cog):
     async def _metrics(self, request: web.Request) -> web.Response:
         self._gauges["guilds"].set(len(self.bot.guilds))
         self._gauges["gateway_latency_seconds"].set(self.bot.latency)
-        self._gauges["rating_changes"].set(await self.app.ratings.changes())
+        with suppress(Unavailable):
+            self._gauges["rating_changes"].set(await self.app.ratings.changes())
         return web.Response(
             body=prometheus.generate_latest(self._registry),
             headers={"Content-Type": prometheus.CONTENT_TYPE_LATEST},

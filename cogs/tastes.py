@@ -29,7 +29,7 @@ class TasteCog(Cog):
     async def cog_load(self) -> None:
         model = self.app.fitted_tastes
         await model.resume()
-        self.every(CHECK_SECONDS, model.on_schedule)
+        self.every(CHECK_SECONDS, model.on_schedule, leader=True)
 
     @app_commands.command()
     @app_commands.describe(

@@ -2,6 +2,7 @@ import asyncio
 import json
 import os
 import shutil
+from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,8 +11,9 @@ from hypothesis import settings
 
 from bot.app import open_app
 from bot.cli import main
-from bot.db.database import connect
+from bot.db import meta
 from bot.home import Home
+from tests import postgres
 from tests.club import open_club
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -41,28 +43,62 @@ def shared_data():
     return folder
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--postgres",
+        metavar="URL",
+        help="Run the tests that use a database on this server. Its user must be a superuser.",
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    """A test that has a `home` runs on either database, unless it is marked for one."""
+
+    def wanted(item):
+        if not config.getoption("--postgres"):
+            return not item.get_closest_marker("postgres")
+        uses_one = "home" in item.fixturenames or item.get_closest_marker("postgres")
+        return uses_one and not item.get_closest_marker("sqlite")
+
+    config.hook.pytest_deselected(items=[item for item in items if not wanted(item)])
+    items[:] = filter(wanted, items)
+
+
 @pytest.fixture(scope="session")
-def fresh_home(tmp_path_factory):
-    """A data folder after a first start, made once and copied for each test."""
-    home = Home(tmp_path_factory.mktemp("fresh"))
-    configure(home)
+def fresh_home(request, tmp_path_factory):
+    """An installation after a first start, made once and copied for each test."""
+    server = request.config.getoption("--postgres")
+    with postgres.database(server) if server else nullcontext() as url:
+        home = Home(tmp_path_factory.mktemp("fresh"), url)
+        configure(home)
 
-    async def start():
-        async with open_club(home):
-            pass
+        async def start():
+            async with open_club(home):
+                pass
+            async with open_app(home) as app:
+                await app.db.run("DELETE FROM guilds")
+                await meta.drop(app.db, "commands")
 
-    asyncio.run(start())
-    with connect(home.database) as db:
-        db.executescript("DELETE FROM guilds; DELETE FROM meta WHERE key = 'commands'")
-    return home
+        asyncio.run(start())
+        if url:
+            postgres.remember(url)
+        yield home
+
+
+@pytest.fixture(autouse=True)
+def _nothing_of_the_developers(monkeypatch):
+    for name in ("DISCORD_TOKEN", "TIGHTFIVE_DATABASE_URL"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture
 def home(fresh_home, tmp_path, monkeypatch):
     root = shutil.copytree(fresh_home.root, tmp_path / "home")
     monkeypatch.setenv("TIGHTFIVE_HOME", str(root))
-    monkeypatch.delenv("DISCORD_TOKEN", raising=False)
-    return Home(root)
+    if url := fresh_home.url:
+        postgres.reset(url)
+        monkeypatch.setenv("TIGHTFIVE_DATABASE_URL", url.secret)
+    return Home(root, url)
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from itertools import count
 import numpy as np
 
 from benchmarks.load.seed import FIRST_MEMBER
-from bot.db.database import connect
+from bot.db.sqlite import connect
 from bot.home import Home
 from tests.conftest import configure
 from tests.standin.process import Process, launch, python
@@ -84,7 +84,7 @@ class Rig:
     def _regulars(self) -> list[int]:
         sql = """SELECT account FROM ratings JOIN members USING (member)
                  GROUP BY account HAVING count(*) >= ?"""
-        with connect(self.plan.home.database) as db:
+        with connect(self.plan.home.sqlite) as db:
             return [int(member) for (member,) in db.execute(sql, (REGULAR,))]
 
     async def sample(self) -> Message:
@@ -158,7 +158,7 @@ async def rig(
 ) -> AsyncIterator[Rig]:
     configure(plan.home, **settings)
     if ready and not bare:  # a new stand-in learns the commands only if they are synced again
-        with connect(plan.home.database) as db:
+        with connect(plan.home.sqlite) as db:
             db.execute("DELETE FROM meta WHERE key = 'commands'")
     async with StandIn(heartbeat=HEARTBEAT, checked=False).serving() as discord:
         for _ in range(plan.servers):

@@ -29,7 +29,7 @@ async def seed(home: Home, data: Path, members: int) -> None:
     """Does nothing to a folder that has been seeded."""
     home.root.mkdir(parents=True, exist_ok=True)
     configure(home)
-    if not home.database.exists():
+    if not home.sqlite.exists():
         folders = data / "import", data / "jokes"
         async with python(home, "bot", "data", "import", *folders, token="") as importing:
             if await importing.ended():

@@ -2,12 +2,15 @@
 
 import shutil
 import sqlite3
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
 
 from bot.app import App
 from bot.backups import store
-from bot.db.database import Database
+from bot.db import meta
+from bot.db.database import open_database
+from bot.db.files import files_of
 from bot.db.migrate import migrate
 from bot.errors import Refusal
 from bot.home import DRAFT, Home, drafting, sweep
@@ -18,6 +21,7 @@ from bot.servers.store import skip_missed_posts
 KEEP_DAYS = 30
 KEEP_LATEST = 3
 WEEK = 7 * 86400
+_BACKED_UP = "backed_up"  # in the database, since the next leader has another folder
 _OURS = "????-??-??T??????Z-*"  # named for their time; other files in the folder are left alone
 
 
@@ -44,11 +48,14 @@ class Backups:
             sweep([*home.root.glob(f"{DRAFT}*"), *destination.parent.glob(f"{DRAFT}*")])
 
     async def on_schedule(self) -> None:
-        home, now, hours = self._app.home, self._app.clock(), self._app.config.backup_hours
+        app, now, hours = self._app, self._app.clock(), self._app.config.backup_hours
         self._prune(now)  # first, since a full disk may be what keeps a backup from being made
-        scheduled = sorted(home.backups.glob("*-scheduled.zip"))
-        if hours and (not scheduled or scheduled[-1] <= self._named(now - hours * 3600)):
-            await self.back_up(self._named(now))
+        if not (hours and app.leads):
+            return
+        last = await meta.get(app.db, _BACKED_UP)
+        if last is None or not 0 <= now - last < hours * 3600:
+            await self.back_up(store.dated(app.home, now, "scheduled"))
+            await meta.put(app.db, _BACKED_UP, now)
             self._prune(now)
 
     def _prune(self, now: float) -> None:
@@ -67,34 +74,42 @@ class Backups:
         for path in thinned | expired:
             path.unlink()
 
-    def _named(self, when: float) -> Path:
-        return store.dated(self._app.home, when, "scheduled")
-
 
 async def restore(home: Home, backup: Path, now: float, *, force: bool) -> Restored:
     """Replace the data with a backup's.
 
     This takes no App, because the database that it replaces may be past opening.
     """
-    with home.exclusively(), drafting(home.root) as folder:
+    with _exclusively(home), drafting(home.root) as folder:
         staged = Home(folder)
         made = store.unpack(backup, staged)
         migrate(staged)
-        occupied = store.holds_data(home)
+        occupied = store.holds_data(home, staged)
         if occupied and not force:
-            raise Refusal(f"{home.root} already holds data. Add --force to replace it.")
+            raise Refusal(f"{home.url or home.root} already holds data. Add --force to replace it.")
         # Later backups, in the data folder or beside this one, know of later choices.
-        consent = Consent(home)
+        consent = Consent(files_of(home))
         backups = {backup, *backup.parent.glob("*.zip"), *home.backups.glob("*.zip")}
-        consent.absorb(filter(None, map(store.consent_in, backups)))
-        async with Database.open(staged.database) as db:
+        copies = [*filter(None, map(store.consent_in, backups))]
+        copies += [home.consent.read_bytes()] if home.consent.exists() else []
+        consent.absorb(copies)
+        async with open_database(staged.database) as db:
             await skip_missed_posts(db, now)  # today's may have been made since the backup
             for member in await privacy.all_members(db):
                 if consent.forgotten_at(member) >= made or consent.opted_out(member):
                     await privacy.delete_member(db, member)
         kept = _set_aside(home, now) if occupied else None
         _move_in(staged, home)
-    return Restored(kept, home.consent.exists())
+    return Restored(kept, bool(copies or consent.last_deletion()))
+
+
+def _exclusively(home: Home) -> AbstractContextManager[None]:
+    if not home.url:
+        return home.exclusively()
+    from bot.db.postgres.cluster import exclusively
+
+    migrate(home)  # so that there are tables to fill
+    return exclusively(home.url)
 
 
 def _set_aside(home: Home, now: float) -> Path:
@@ -106,16 +121,21 @@ def _set_aside(home: Home, now: float) -> Path:
     except sqlite3.DatabaseError:
         kept = kept.with_suffix(".damaged")
         kept.parent.mkdir(exist_ok=True)
-        for path in home.root.glob(f"{home.database.name}*"):
-            shutil.copy(path, f"{kept}{path.name.removeprefix(home.database.name)}")
+        for path in home.root.glob(f"{home.sqlite.name}*"):
+            shutil.copy(path, f"{kept}{path.name.removeprefix(home.sqlite.name)}")
     return kept
 
 
 def _move_in(staged: Home, home: Home) -> None:
+    if home.url:
+        from bot.db.postgres.schema import replace_all
+
+        replace_all(home.url, staged)
+        return
     shutil.rmtree(home.cache, ignore_errors=True)  # fitted on the data that is going
-    for stale in home.root.glob(f"{home.database.name}-*"):
+    for stale in home.root.glob(f"{home.sqlite.name}-*"):
         stale.unlink()
-    staged.database.replace(home.database)
+    staged.sqlite.replace(home.sqlite)
     if home.imported.exists():
         home.imported.rename(staged.root / "old")
     if staged.imported.exists():

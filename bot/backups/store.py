@@ -1,4 +1,7 @@
-"""The backup file: a zip of the database, the `imported` folder, members' choices and its time."""
+"""The backup file: a zip of the database, the `imported` folder, members' choices and its time.
+
+The database in it is always SQLite, so that any backup can be restored on either.
+"""
 
 import shutil
 import sqlite3
@@ -8,12 +11,13 @@ import zlib
 from datetime import datetime
 from pathlib import Path
 
-from bot.db.database import connect, damage
+from bot.db.files import files_of
+from bot.db.sqlite import connect, damage, tables
 from bot.errors import Refusal
-from bot.home import DRAFT, Home, drafting, replacing
-from bot.privacy.consent import Record
+from bot.home import CONSENT, IMPORTED, Home, drafting, replacing
+from bot.privacy.consent import Consent, Record
 
-_MADE, _CONSENT = "made-at.txt", "consent.json"
+_MADE = "made-at.txt"
 MAX_CONSENT_BYTES = 200_000_000
 MAX_EXPANSION = 200  # real backups unpack to under ten times their size
 
@@ -29,9 +33,14 @@ def made_at(dated: Path) -> float:
 def write_backup(home: Home, destination: Path, now: float) -> None:
     """Safe beside a running bot. `now` is no later than the snapshot."""
     with drafting(home.root) as folder:
-        snapshot = folder / home.database.name
-        with connect(home.database) as db:
-            db.execute("VACUUM INTO ?", (str(snapshot),))  # consistent, and with no free pages
+        snapshot, files = Home(folder).sqlite, files_of(home)
+        if home.url:
+            from bot.db.postgres import schema
+
+            schema.dump(home.url, snapshot)
+        else:
+            with connect(home.sqlite) as db:
+                db.execute("VACUUM INTO ?", (str(snapshot),))  # consistent, and with no free pages
         with (
             replacing(destination) as file,
             zipfile.ZipFile(
@@ -40,11 +49,9 @@ def write_backup(home: Home, destination: Path, now: float) -> None:
         ):
             archive.writestr(_MADE, repr(now))
             archive.write(snapshot, snapshot.name)
-            archive.writestr(_CONSENT, home.consent.read_bytes() if home.consent.exists() else "{}")
-            for path in sorted(home.imported.rglob("*")):
-                name = path.relative_to(home.root)
-                if path.is_file() and not any(part.startswith(DRAFT) for part in name.parts):
-                    archive.write(path, name)
+            archive.writestr(CONSENT, Consent(files).copy())
+            for name in files.versions(IMPORTED):
+                archive.writestr(name, files.read(name))
 
 
 def replaceable(path: Path) -> bool:
@@ -65,13 +72,13 @@ def unpack(backup: Path, into: Home) -> float:
             if size > shutil.disk_usage(into.root).free:
                 raise Refusal(f"{backup} needs {size:,} bytes, and the disk has less than that.")
             made = float(archive.open(_MADE).read(100))
-            if _CONSENT in archive.namelist():
-                Record.model_validate_json(archive.open(_CONSENT).read(MAX_CONSENT_BYTES))
-            imported = [name for name in archive.namelist() if name.startswith("imported/")]
-            archive.extractall(into.root, [into.database.name, *imported])
-        if problem := damage(into.database):
+            if CONSENT in archive.namelist():
+                Record.model_validate_json(archive.open(CONSENT).read(MAX_CONSENT_BYTES))
+            imported = [name for name in archive.namelist() if name.startswith(f"{IMPORTED}/")]
+            archive.extractall(into.root, [into.sqlite.name, *imported])
+        if problem := damage(into.sqlite):
             raise sqlite3.DatabaseError(problem)
-        with connect(into.database) as db:
+        with connect(into.sqlite) as db:
             db.execute("SELECT 1 FROM ratings LIMIT 1")
             db.execute("PRAGMA journal_mode = WAL")
     except (zipfile.BadZipFile, zlib.error, sqlite3.DatabaseError, EOFError, KeyError, ValueError):
@@ -86,22 +93,26 @@ def consent_in(backup: Path) -> bytes | None:
     try:
         with zipfile.ZipFile(backup) as archive:
             archive.getinfo(_MADE)
-            return archive.open(_CONSENT).read(MAX_CONSENT_BYTES)
+            return archive.open(CONSENT).read(MAX_CONSENT_BYTES)
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError):
         return None
 
 
-def holds_data(home: Home) -> bool:
+def holds_data(home: Home, staged: Home) -> bool:
     """Whether a restore would replace anything but the empty database of a first start."""
-    if any(path.is_file() for path in home.imported.rglob("*")):
+    if files_of(home).versions(IMPORTED):
         return True
+    if home.url:
+        from bot.db.postgres import schema
+
+        with connect(staged.sqlite) as db:
+            return schema.occupied(home.url, _of_data(db))
     try:
-        with connect(home.database) as db:
-            tables = db.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
-            return any(
-                db.execute(f"SELECT 1 FROM {table}").fetchone()
-                for (table,) in tables
-                if table not in ("meta", "counters")
-            )
+        with connect(home.sqlite) as db:
+            return any(db.execute(f"SELECT 1 FROM {table}").fetchone() for table in _of_data(db))
     except sqlite3.DatabaseError:
         return True
+
+
+def _of_data(db: sqlite3.Connection) -> list[str]:
+    return [table for table in tables(db) if table not in ("meta", "counters")]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import IO
+from typing import IO, BinaryIO
 
 import numpy as np
 from pydantic import TypeAdapter
@@ -98,8 +98,8 @@ class ComicIndex:
         )
 
     @classmethod
-    def load(cls, path: Path) -> "ComicIndex":
-        with path.open("rb") as file, np.load(file) as arrays:
+    def load(cls, file: Path | BinaryIO) -> "ComicIndex":
+        with np.load(file) as arrays:
             entries = list(map(_ENTRY.validate_json, arrays["entries"].tobytes().splitlines()))
             return cls(
                 entries,

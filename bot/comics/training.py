@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -61,9 +62,9 @@ class FittedComics(Fitted[ComicIndex]):
         embedded = await asyncio.to_thread(lambda: [embed(page, embedder) for page in pages])
         await self.app.run_in_worker(_save_with_bundled, embedded, destination)
 
-    async def load(self, path: Path) -> ComicIndex:
+    def load(self, file: BinaryIO) -> ComicIndex:
         bundled_index.cache_clear()  # or the bundled comics would be held twice
-        return await asyncio.to_thread(ComicIndex.load, path)
+        return ComicIndex.load(file)
 
 
 @dataclass(frozen=True)

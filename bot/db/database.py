@@ -1,109 +1,49 @@
-"""The connection to the database.
+"""The connection to the database, whichever it is.
 
 Every query is written once, in the SQL that SQLite and PostgreSQL share, with `:name` parameters.
-A write is an async function of a `Transaction`. Writes that arrive together share one transaction,
-and so the one slow step, the flush to disk; none is acknowledged before that flush. Readers never
-wait for writers.
+A write is an async function of a `Transaction`, and behaves as if no other ran beside it. Writes
+that arrive together share one transaction, and so the one slow step, the flush to disk; none is
+acknowledged before that flush. Readers never wait for writers.
 """
 
 import asyncio
-import math
+import random
 import sqlite3
-import time
-from collections.abc import (
-    AsyncIterator,
-    Awaitable,
-    Callable,
-    Iterable,
-    Iterator,
-    Mapping,
-    Sequence,
-)
-from contextlib import asynccontextmanager, closing, contextmanager
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, suppress
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, Concatenate, NamedTuple, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar
 
-import aiosqlite
-
-from bot.errors import DAMAGED, diagnose
+from bot.errors import Unavailable
+from bot.home import Address
 
 T = TypeVar("T")
 P = ParamSpec("P")
 
-BUSY_SECONDS = 120  # how long to wait for a terminal command that is writing beside the bot
 LINGER_SECONDS = 0.03
 WRITES_A_TURN = 100  # of the event loop, so that a burst holds up no reply
-_SETUP = """
-    PRAGMA synchronous = FULL;
-    PRAGMA fullfsync = ON;
-    PRAGMA secure_delete = ON;
-    PRAGMA foreign_keys = ON;
-    PRAGMA journal_size_limit = 32000000;
-"""
-# A rating touches several pages, far apart. Room for a burst of them saves writing each one twice.
-_WRITER_SETUP = "PRAGMA cache_size = -6000; PRAGMA wal_autocheckpoint = 4000;"
+OUTAGE_SECONDS = 60  # that a write which no reply waits on outlasts
+ATTEMPTS = 30  # at a transaction that collides with another process's
 
 
-def _connection(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(
-        path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
-    )
+class Conflict(Exception):
+    """Another process changed what a transaction had read, so it must be run again."""
 
 
-@contextmanager
-def connect(path: Path) -> Iterator[sqlite3.Connection]:
-    """A blocking connection, for work that runs away from the event loop."""
-    with closing(_connection(path)) as db:
-        db.executescript(_SETUP)
-        yield db
+class Transaction(Protocol):
+    """`fetch` and `run` are for a few rows by key, and `run_slow` for what may scan a table."""
 
-
-def stream(path: Path, sql: str, /, **values: Any) -> Iterator[Any]:
-    """Rows for a worker, which has no `Database`."""
-    with connect(path) as db:
-        yield from db.execute(sql, values)
-
-
-def damage(path: Path, seconds: float = math.inf) -> str | None:
-    """What SQLite finds wrong with a database, looking for no longer than `seconds`."""
-    deadline = time.monotonic() + seconds
-    try:
-        with connect(path) as db:
-            db.set_progress_handler(lambda: time.monotonic() > deadline, 1000)
-            (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
-    except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode == sqlite3.SQLITE_INTERRUPT:
-            return None
-        if diagnose(error) != DAMAGED:
-            raise
-        return str(error)
-    return None if verdict == "ok" else str(verdict)
-
-
-class Transaction:
-    """`fetch` and `run` are for a few rows by key: they take less than a trip to a thread."""
-
-    def __init__(self, in_place: sqlite3.Connection, threaded: aiosqlite.Connection) -> None:
-        self._in_place, self._threaded = in_place, threaded
-
-    async def fetch(self, sql: str, /, **values: Any) -> list[Any]:
-        return self._in_place.execute(sql, values).fetchall()
+    async def fetch(self, sql: str, /, **values: Any) -> list[Any]: ...
 
     async def run(self, sql: str, /, **values: Any) -> int:
         """Returns how many rows it changed."""
-        return self._in_place.execute(sql, values).rowcount
 
-    async def run_many(self, sql: str, rows: Iterable[Mapping[str, Any]]) -> None:
-        if len(rows := list(rows)) > WRITES_A_TURN:
-            await self._threaded.executemany(sql, rows)
-        elif rows:
-            self._in_place.executemany(sql, rows)
+    async def run_many(self, sql: str, rows: Iterable[Mapping[str, Any]]) -> None: ...
 
-    async def run_slow(self, sql: str, /, **values: Any) -> None:
-        """For a statement that may scan a table."""
-        await self._threaded.execute(sql, values)
+    async def run_slow(self, sql: str, /, **values: Any) -> object: ...
 
 
 # Does the same kind of write for many items at once, and returns a result for each.
@@ -120,52 +60,37 @@ async def _one_by_one(tx: Transaction, works: list[Any]) -> list[Any]:
     return [await work(tx) for work in works]
 
 
-class Database:
-    def __init__(
-        self,
-        in_place: sqlite3.Connection,
-        reader: aiosqlite.Connection,
-        writer: aiosqlite.Connection,
-        transaction: Transaction,
-    ) -> None:
-        self._in_place, self._reader, self._writer = in_place, reader, writer
-        self._transaction = transaction
-        self._turn = asyncio.Lock()
+class Database(ABC):
+    def __init__(self) -> None:
         self._waiting: list[_Write] = []
         self._flushing: asyncio.Task[None] | None = None
         self._due = False
 
-    @classmethod
-    @asynccontextmanager
-    async def open(cls, path: Path) -> AsyncIterator[Self]:
-        with connect(path) as in_place, connect(path) as writing:
-            writing.executescript(_WRITER_SETUP)
-            async with (
-                aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None) as reader,
-                aiosqlite.Connection(lambda: writing, 64) as writer,
-            ):
-                db = cls(in_place, reader, writer, Transaction(writing, writer))
-                try:
-                    yield db
-                finally:
-                    await asyncio.wait([db._start_flush()])
-
+    @abstractmethod
     async def look_up(self, sql: str, /, **values: Any) -> list[Any]:
         """A few rows by their key."""
-        return self._in_place.execute(sql, values).fetchall()
 
-    async def read(self, sql: str, /, **values: Any) -> list[Any]:
-        return list(await self._reader.execute_fetchall(sql, values))
+    @abstractmethod
+    async def read(self, sql: str, /, **values: Any) -> list[Any]: ...
 
-    async def read_records(self, sql: str, /, **values: Any) -> list[dict[str, Any]]:
-        async with self._reader.execute(sql, values) as rows:
-            columns = [column[0] for column in rows.description]
-            return [dict(zip(columns, row, strict=True)) for row in await rows.fetchall()]
+    @abstractmethod
+    async def read_records(self, sql: str, /, **values: Any) -> list[dict[str, Any]]: ...
+
+    @abstractmethod
+    async def scrub(self, tables: Sequence[str]) -> bool:
+        """Clear away what is left of small tables' deleted rows. False if that has to wait."""
+
+    @abstractmethod
+    def lock(self, name: str) -> AbstractAsyncContextManager[object]:
+        """For long work that processes take in turns. It is let go if its holder dies."""
+
+    @abstractmethod
+    def _transaction(self) -> AbstractAsyncContextManager[Transaction]: ...
 
     def write(self, work: Callable[[Transaction], Awaitable[T]]) -> asyncio.Future[T]:
         """Do `work`, all or none of it, after that of earlier calls. Done means on disk.
 
-        If another write in its transaction fails it is run again, so it must change nothing else.
+        If its transaction fails it may be run again, so it must change nothing else.
         """
         return self.write_item(_one_by_one, work)
 
@@ -176,44 +101,27 @@ class Database:
         return done
 
     async def write_soon(self, bulk: Bulk[T], item: object) -> T:
-        """The same for a write that no reply waits on: it lingers for others to share its flush."""
+        """The same for a write that no reply waits on, and that does no harm if it is repeated.
+
+        It lingers for others to share its flush, and waits out a short outage.
+        """
         done, batch = self._queue(bulk, item), self._waiting
         await asyncio.sleep(LINGER_SECONDS)
         if batch is self._waiting:
             self._start_flush()
+        for _ in range(OUTAGE_SECONDS):
+            with suppress(Unavailable):
+                return await done
+            await asyncio.sleep(1)
+            done = self.write_item(bulk, item)
         return await done
 
     def run(self, sql: str, /, **values: Any) -> asyncio.Future[int]:
         """A write of one statement."""
         return self.write(lambda tx: tx.run(sql, **values))
 
-    async def rewrite(self, table: str) -> None:
-        """Leave no trace of a small table's deleted rows in the database file.
-
-        `secure_delete` zeroes a deleted row and a freed page, but misses the copies of a row that
-        page splits left behind. So every page of the table is freed, and the rest put back.
-        """
-
-        async def work(tx: Transaction) -> None:
-            for sql in (
-                f"CREATE TEMP TABLE kept AS SELECT * FROM {table}",
-                f"DELETE FROM {table}",
-                f"INSERT INTO {table} SELECT * FROM kept",
-                "DROP TABLE kept",
-            ):
-                await tx.run_slow(sql)
-
-        await self.write(work)
-
-    async def empty_log(self) -> bool:
-        """Empty the WAL, where deleted rows linger. False if a long reader stood in the way."""
-        async with self._turn:
-            await self._writer.execute("PRAGMA busy_timeout = 100")
-            try:
-                (result,) = await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
-            finally:
-                await self._writer.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
-        return not result[0]
+    async def finish_writing(self) -> None:
+        await asyncio.wait([self._start_flush()])
 
     def _queue(self, bulk: Bulk[T], item: object) -> asyncio.Future[T]:
         self._waiting.append(_Write(bulk, item, asyncio.get_running_loop().create_future()))
@@ -232,12 +140,12 @@ class Database:
 
     async def _settle(self, batch: list[_Write]) -> None:
         try:
-            results = await self._commit(batch)
+            results = await self._commit_until_no_conflict(batch)
         except Exception as error:
-            # A full disk or a lock is everyone's failure. A bad statement is its sender's alone.
-            alone = len(batch) == 1 or isinstance(error, sqlite3.OperationalError)
+            # A full disk or an outage is everyone's failure. A bad statement is its sender's alone.
+            final = len(batch) == 1 or isinstance(error, sqlite3.OperationalError | Unavailable)
             for write in batch:
-                if not alone:
+                if not final:
                     await self._settle([write])
                 elif not write.done.cancelled():
                     write.done.set_exception(error)
@@ -246,20 +154,21 @@ class Database:
                 if not write.done.cancelled():
                     write.done.set_result(result)
 
+    async def _commit_until_no_conflict(self, batch: list[_Write]) -> list[Any]:
+        for attempt in range(1, ATTEMPTS):
+            with suppress(Conflict):
+                return await self._commit(batch)
+            await asyncio.sleep(random.uniform(0, 0.002 * attempt**2))
+        return await self._commit(batch)
+
     async def _commit(self, batch: list[_Write]) -> list[Any]:
         results: list[Any] = []
-        async with self._turn:
-            try:
-                await self._writer.execute("BEGIN IMMEDIATE")
-                for start in range(0, len(batch), WRITES_A_TURN):
-                    if start:
-                        await asyncio.sleep(0)
-                    for bulk, alike in groupby(batch[start : start + WRITES_A_TURN], itemgetter(0)):
-                        results += await bulk(self._transaction, [write.item for write in alike])
-                await self._writer.commit()
-            except BaseException:
-                await self._writer.rollback()
-                raise
+        async with self._transaction() as tx:
+            for start in range(0, len(batch), WRITES_A_TURN):
+                if start:
+                    await asyncio.sleep(0)
+                for bulk, alike in groupby(batch[start : start + WRITES_A_TURN], itemgetter(0)):
+                    results += await bulk(tx, [write.item for write in alike])
         return results
 
 
@@ -272,3 +181,27 @@ def writes(
         return db.write(lambda tx: work(tx, *args, **options))
 
     return queue
+
+
+def open_database(address: Address) -> AbstractAsyncContextManager[Database]:
+    if isinstance(address, Path):
+        from bot.db.sqlite import Sqlite
+
+        return Sqlite.open(address)
+    from bot.db.postgres.database import Postgres
+
+    return Postgres.open(address)
+
+
+def stream(address: Address, sql: str) -> Iterator[Any]:
+    """Rows for a worker, which has no `Database`."""
+    if isinstance(address, Path):
+        from bot.db import sqlite
+
+        with sqlite.connect(address) as db:
+            yield from db.execute(sql)
+    else:
+        from bot.db.postgres import blocking
+
+        with blocking.connect(address) as session, session.transaction():
+            yield from session.stream(sql)

@@ -15,7 +15,7 @@ from bot.importing.files import File
 from bot.importing.report import Imported, Request
 from bot.importing.service import HAS_HEADLINES, Outcome
 from bot.jokes.catalogue import load_catalogue
-from bot.ratings.history import history_path
+from bot.ratings.history import Histories
 from bot.tiers import Tier
 
 if TYPE_CHECKING:
@@ -36,7 +36,8 @@ class Downloads:
         if not await meta.get(self._app.db, HAS_HEADLINES):
             missing += [source for source in TEXTS if source.key == "headlines"]
         if ratings:
-            missing += [source for source in RATINGS if not history_path(home, source.key).exists()]
+            held = await asyncio.to_thread(Histories(home).names)
+            missing += [source for source in RATINGS if source.key not in held]
         return missing
 
     async def fetch(

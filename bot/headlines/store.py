@@ -1,12 +1,12 @@
 """Imported lines, posted headlines, their votes, and who lets friends star them."""
 
 from collections.abc import Collection, Mapping
-from pathlib import Path
 from typing import NamedTuple
 
 from bot.db import members, meta
 from bot.db.database import Database, Transaction, stream, writes
 from bot.db.members import MEMBER
+from bot.home import Address
 
 _UP, _DOWN = "count(*) FILTER (WHERE vote > 0)", "count(*) FILTER (WHERE vote < 0)"
 
@@ -38,11 +38,11 @@ async def count_lines(db: Database) -> int:
     return int(count)
 
 
-def lines(database: Path) -> list[str]:
+def lines(database: Address) -> list[str]:
     return [text for (text,) in stream(database, "SELECT text FROM headline_lines ORDER BY key")]
 
 
-def rejected_hashes(database: Path) -> list[bytes]:
+def rejected_hashes(database: Address) -> list[bytes]:
     return [packed for (packed,) in stream(database, "SELECT hashes FROM headline_hashes")]
 
 

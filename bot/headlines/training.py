@@ -1,15 +1,14 @@
 """Keeps the headline model in step with the corpus. Only its workers import nltk."""
 
-import asyncio
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from bot.app import App
-from bot.fitted import Fitted
+from bot.fitted import Fitted, checksum
 from bot.headlines import store
 from bot.headlines.importer import unpacked_hashes
 from bot.headlines.stylebook import known_copies, starter_lines, stylebook
-from bot.home import replacing
+from bot.home import Address, replacing
 from bot.screening import WORDS
 from models.headlines.ngram import HeadlineModel
 from models.headlines.writer import Writer
@@ -27,7 +26,7 @@ class FittedHeadlines(Fitted[Writer]):
     def __init__(self, app: App, order: int = DEFAULT_ORDER) -> None:
         super().__init__(app, "headline" if order == DEFAULT_ORDER else f"headline-{order}")
         self._order = order
-        self._word_lists = WORDS.stat().st_mtime_ns
+        self._word_lists = checksum(WORDS)
 
     async def content(self) -> object:
         return await store.corpus_version(self.app.db), self._word_lists
@@ -46,11 +45,11 @@ class FittedHeadlines(Fitted[Writer]):
     async def fit(self, destination: Path) -> None:
         await self.app.run_in_worker(train_to, destination, self.app.home.database, self._order)
 
-    async def load(self, path: Path) -> Writer:
-        return await asyncio.to_thread(lambda: Writer(HeadlineModel.load(path), stylebook()))
+    def load(self, file: BinaryIO) -> Writer:
+        return Writer(HeadlineModel.load(file), stylebook())
 
 
-def train_to(path: Path, database: Path, order: int) -> None:
+def train_to(path: Path, database: Address, order: int) -> None:
     from models.headlines.training import train
 
     copies = known_copies()
@@ -61,7 +60,7 @@ def train_to(path: Path, database: Path, order: int) -> None:
         model.save(file)
 
 
-def stats_of(database: Path) -> "CorpusStats":
+def stats_of(database: Address) -> "CorpusStats":
     from models.headlines.training import corpus_stats
 
     return corpus_stats([*starter_lines(), *store.lines(database)], stylebook())

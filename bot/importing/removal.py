@@ -17,7 +17,7 @@ from bot.jokes.catalogue import OWN
 from bot.jokes.collections import digest
 from bot.jokes.importer import JokeImport
 from bot.jokes.reader import read_jokes
-from bot.ratings.history import history_files, history_path
+from bot.ratings.history import Histories
 from bot.specials import store as special_store
 from bot.specials.importer import validate
 from bot.specials.reader import read_specials
@@ -39,7 +39,7 @@ async def remove(app: App, names: list[str], request: Request) -> Removal:
         id for id in change.stored if (j := change.catalogue.get(id)) and j.text and not j.guild
     ]
     own = {id: digest(change.stored[id].text) for id in jokes if id.startswith(OWN)}
-    sets = [path.stem for path in history_files(app.home)]
+    sets = Histories(app.home).names()
     specials = list(await special_store.digests(app.db))
     held = [*jokes, *sets, *specials] + [ALL_HEADLINES] * bool(await app.headlines.imported_lines())
     named, lines = set(), []
@@ -61,7 +61,7 @@ async def remove(app: App, names: list[str], request: Request) -> Removal:
     change.remove(jokes)
     await joke_store.save(app.db, await asyncio.to_thread(change.finish), own.keys() & named)
     for name in sets:
-        history_path(app.home, name).unlink()
+        Histories(app.home).delete(name)
     for id in specials:
         await app.specials.remove(id)
     texts = None if ALL_HEADLINES in named else lines

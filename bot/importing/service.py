@@ -2,12 +2,12 @@
 
 import asyncio
 from collections import Counter, defaultdict
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from filelock import AsyncFileLock
 
 from bot.app import App
 from bot.db import meta
@@ -17,7 +17,7 @@ from bot.importing.files import File
 from bot.importing.report import Imported, Kind, Outcome, Request
 from bot.jokes import store as joke_store
 from bot.jokes.catalogue import load_catalogue
-from bot.ratings.history import History, history_files
+from bot.ratings.history import Histories
 from bot.specials import store as special_store
 from bot.tiers import Tier
 
@@ -88,9 +88,9 @@ class Imports:
         held += [Holding("headlines", "headlines", headlines)] * bool(headlines)
         return held + [Holding("own", "specials", specials)] * bool(specials)
 
-    def _turn(self) -> AsyncFileLock:
+    def _turn(self) -> AbstractAsyncContextManager[object]:
         """An import depends on what is here, so they take turns, across processes too."""
-        return AsyncFileLock(self._app.home.root / "import.lock")
+        return self._app.db.lock("import")
 
     async def _hand_over(self, read: Imported, items: list[Any], request: Request) -> Imported:
         """Adds to what the reader reported the counts of the service that stores its kind."""
@@ -140,7 +140,8 @@ def _jokes_and_ratings(home: Home) -> list[Holding]:
         Holding(name, "jokes", n.total(), ", ".join(f"{n[t]:,} {t}" for t in Tier if n[t]))
         for name, n in tiers.items()
     ]
-    for path in history_files(home):
-        users = History.load(path).ratings.users
-        held.append(Holding(path.stem, "ratings", len(users), f"{len(np.unique(users)):,} raters"))
+    histories = Histories(home)
+    for name in histories.names():
+        users = histories.load(name).ratings.users
+        held.append(Holding(name, "ratings", len(users), f"{len(np.unique(users)):,} raters"))
     return held

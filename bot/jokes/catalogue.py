@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 from cachetools import LRUCache
 
+from bot.home import Address
 from bot.jokes.store import all_jokes
 from bot.jokes.subjects import find_subject
 from bot.tiers import Place, Tier
@@ -76,7 +77,7 @@ def interests() -> dict[str, str]:
     return dict(line.split(": ") for line in lines if not line.startswith("#"))
 
 
-def load_catalogue(database: Path) -> dict[str, Joke]:
+def load_catalogue(database: Address) -> dict[str, Joke]:
     stored = all_jokes(database)
     jokes = labelled_jokes({joke.id: joke.text for joke in stored})
     for joke in stored:

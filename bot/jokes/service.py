@@ -13,6 +13,7 @@ from cachetools import LRUCache
 
 from bot.app import App
 from bot.errors import Refusal
+from bot.fitted import digest
 from bot.jokes import store, wording
 from bot.jokes.catalogue import Joke, JokeCatalogue, Topic
 from bot.jokes.store import History, Post
@@ -20,6 +21,7 @@ from bot.tiers import Place
 from models.jokes.choice import Member, Pick
 
 POSTS_KEPT_DAYS = 90
+CLAIM_SECONDS = 60
 CHANNEL_MEMORY = 50  # jokes that a channel is spared while others remain
 MEMBER_MEMORY = 30  # covers jokes still on their way to the database, and members who opted out
 
@@ -83,6 +85,9 @@ class Jokes:
                 )
                 if not pick:
                     break
+                if not await self._claim(account, pick.joke):
+                    seen.append(pick.joke)
+                    continue
                 why = wording.why(pick, catalogue.jokes, member.ratings, place)
                 news = wording.last_of(catalogue.last_of(pick.joke, member, allowed), place)
                 joke = catalogue.jokes[pick.joke]
@@ -109,6 +114,9 @@ class Jokes:
 
     async def prune(self) -> None:
         await store.prune_posts(self._app.db, self._app.clock() - POSTS_KEPT_DAYS * 86_400)
+
+    def members_in_memory(self) -> list[str]:
+        return list(self._told)
 
     def forget(self, member: str) -> None:
         self._told.pop(member, None)
@@ -157,6 +165,12 @@ class Jokes:
         """The jokes that they liked and this place may show, best first."""
         rated = await self.rated(member, place)
         return [(joke, score) for _, score, joke in rated if joke and score > 0]
+
+    async def _claim(self, account: str, joke: str) -> bool:
+        """False if another process has just told it to them, and has yet to record that."""
+        if self._app.shards.share == 1 or self._app.consent.opted_out(account):
+            return True
+        return await self._app.peers.take(f"told {digest(account, joke)}", 1, CLAIM_SECONDS)
 
     def _allowed(
         self, catalogue: JokeCatalogue, place: Place, never: Collection[str] = ()

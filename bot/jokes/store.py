@@ -4,12 +4,12 @@ import json
 import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 from bot.db import members, meta
 from bot.db.database import Database, Transaction, stream, writes
 from bot.db.members import MEMBER
+from bot.home import Address
 from bot.tiers import Tier
 
 
@@ -92,7 +92,7 @@ async def save(tx: Transaction, jokes: Sequence[StoredJoke], removed: Collection
     await put(tx, jokes)
 
 
-def all_jokes(database: Path) -> list[StoredJoke]:
+def all_jokes(database: Address) -> list[StoredJoke]:
     rows = stream(
         database,
         """SELECT id, text, fidelity, tier, categories, duplicate_of, guild, account

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -35,8 +35,8 @@ class FittedTopics(Fitted[TopicIndex]):
         index = await self.app.run_in_worker(build_index, *inputs)
         await asyncio.to_thread(_save, index, destination)
 
-    async def load(self, path: Path) -> TopicIndex:
-        return await asyncio.to_thread(TopicIndex.load, path)
+    def load(self, file: BinaryIO) -> TopicIndex:
+        return TopicIndex.load(file)
 
     async def find(self, text: str) -> Topic:
         """Any text gives a topic, though perhaps one with no jokes."""

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from bot.fitted import Fitted
 from bot.home import Home, replacing
 from bot.jokes.catalogue import FOLDER, JokeCatalogue, interests, load_catalogue
 from bot.jokes.store import all_jokes
-from bot.ratings.history import history_files
+from bot.ratings.history import Histories
 from bot.ratings.shipped import sources
 from bot.ratings.store import all_ratings, local_members
 from models.jokes.features import Features, Meanings, describe, guess
@@ -35,7 +36,7 @@ class FittedJokes(Fitted[JokeCatalogue]):
         self._last_refit = 0.0
 
     async def content(self) -> object:
-        histories = [(path.name, path.stat().st_mtime_ns) for path in history_files(self.app.home)]
+        histories = await asyncio.to_thread(Histories(self.app.home).versions)
         return await meta.counter(self.app.db, "jokes"), histories
 
     async def content_served(self) -> str:
@@ -54,10 +55,8 @@ class FittedJokes(Fitted[JokeCatalogue]):
             guesses = await self.app.run_in_worker(guess_added, home)
         await self.app.run_in_worker(train, home, guesses, destination)
 
-    async def load(self, path: Path) -> JokeCatalogue:
-        return await asyncio.to_thread(
-            lambda: JokeCatalogue(load_catalogue(self.app.home.database), Recommender.load(path))
-        )
+    def load(self, file: BinaryIO) -> JokeCatalogue:
+        return JokeCatalogue(load_catalogue(self.app.home.database), Recommender.load(file))
 
     async def on_schedule(self) -> None:
         """New content is taken in at once; new ratings wait for the interval."""

@@ -246,7 +246,8 @@ class OpenMic:
 
     async def schedules_due(self) -> list[DailyRound]:
         now, schedules = self._app.clock(), await self.schedules()
-        return await asyncio.to_thread(list, (s for s in schedules if self.next_round(s) <= now))
+        ours = (one for one in schedules if self._app.shards.has(one.guild))
+        return await asyncio.to_thread(list, (s for s in ours if self.next_round(s) <= now))
 
     def next_round(self, daily: DailyRound) -> float:
         schedule = Schedule(daily.guild, daily.channel, daily.minute, daily.zone, since=daily.since)

@@ -1,6 +1,6 @@
 """Who has opted out, and who asked to be forgotten when.
 
-This is kept beside the database, so that it survives damage to it, and is copied into each backup.
+This is a file, so that it survives damage to a SQLite database, and is copied into each backup.
 A restore adds up every copy that it can find. It holds a keyed hash of each id, which recognises a
 member who turns up again but lists nobody.
 """
@@ -12,8 +12,9 @@ from collections.abc import Callable, Iterable
 
 from pydantic import BaseModel, Field, ValidationError
 
+from bot.db.files import Files
 from bot.errors import Refusal
-from bot.home import Home, replacing
+from bot.home import CONSENT
 
 
 class Choices(BaseModel):
@@ -36,13 +37,13 @@ class Record(Choices):
 
 
 class Consent:
-    def __init__(self, home: Home) -> None:
-        self._path = home.consent
+    def __init__(self, files: Files) -> None:
+        self._files = files
         self._turn = threading.Lock()  # or a reload could undo a change in another thread
         self._read()
 
     def reload(self) -> None:
-        """Take in what a terminal command has added."""
+        """Take in what another process has added."""
         with self._turn:
             self._read()
 
@@ -66,6 +67,9 @@ class Consent:
             record.choose(record.digest(member), max(at, before + 0.001), opted_out=out)
 
         self._change(edit)
+
+    def copy(self) -> bytes:
+        return self._record.model_dump_json().encode()
 
     def absorb(self, copies: Iterable[bytes]) -> None:
         """Add other copies of the file. Of a member's choices, the latest stands."""
@@ -94,19 +98,17 @@ class Consent:
 
     def _read(self) -> None:
         try:
-            self._record = Record.model_validate_json(self._path.read_bytes())
+            self._record = Record.model_validate_json(self._files.read(CONSENT))
         except FileNotFoundError:
             self._record = Record()
         except ValidationError:
             raise Refusal(
-                f"{self._path} is damaged. Put back the copy in your newest backup's zip."
+                f"{CONSENT} is damaged. Put back the copy in your newest backup's zip."
             ) from None
 
     def _change(self, edit: Callable[[Record], None]) -> None:
-        from filelock import FileLock  # slow to import, and seldom needed
-
-        with self._turn, FileLock(self._path.with_suffix(".lock")):
+        with self._turn, self._files.lock("consent"):
             self._read()
             edit(self._record)
-            with replacing(self._path) as file:
-                file.write(self._record.model_dump_json().encode())
+            with self._files.replacing(CONSENT) as file:
+                file.write(self.copy())

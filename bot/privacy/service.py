@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 GRACE_DAYS = 30
 SCRUB_SHARE = 0.01  # of the time, at most: deletions that come close together share one scrub
 RATINGS_A_WRITE = 100
+SPREAD_SECONDS = 30  # by when every process has heard of an opt-out
 _SCRUBBED = "scrubbed"  # how many deletions there had been at the last scrub
 
 
@@ -47,15 +48,31 @@ class Privacy:
         if self._app.consent.opted_out(member):
             await self._note(member, opted_out=False)
 
+    async def reload(self) -> None:
+        """Take in the opt-outs and deletions of other processes."""
+        consent, jokes = self._app.consent, self._app.jokes
+
+        def newly_forgotten(members: list[str]) -> list[str]:
+            before = {member: consent.forgotten_at(member) for member in members}
+            consent.reload()
+            return [member for member, at in before.items() if consent.forgotten_at(member) != at]
+
+        for member in await asyncio.to_thread(newly_forgotten, jokes.members_in_memory()):
+            jokes.forget(member)
+
     async def keep_up(self) -> None:
-        """Take in deletions made in the terminal, and finish any that failed or had to wait."""
+        """Finish any deletion that failed, had to wait, or crossed with another process's write."""
+        await self.reload()
         consent, db = self._app.consent, self._app.db
-        await asyncio.to_thread(consent.reload)
+        if not self._app.leads:
+            return
         if (latest := consent.last_deletion()) != self._checked_until:
+            settled = abs(self._app.clock() - latest) > SPREAD_SECONDS
             members = await store.all_members(db)
             for member in await asyncio.to_thread(list, filter(consent.opted_out, members)):
                 await store.delete_member(db, member)
-            self._checked_until = latest
+            if settled:
+                self._checked_until = latest
         await self._scrub()
 
     async def note_joined(self, guild: int) -> None:
@@ -65,9 +82,12 @@ class Privacy:
         await store.note_left(self._app.db, [guild], self._app.clock())
 
     async def review_guilds(self, present: Collection[int]) -> None:
-        """The bot is in exactly these servers. The others' data goes when their time is up."""
-        db, now = self._app.db, self._app.clock()
-        known, here = await store.left_at(db), set(present)
+        """The bot is in exactly these servers. The others' data goes when their time is up.
+
+        Servers on other processes' shards are left to them.
+        """
+        db, shards, now = self._app.db, self._app.shards, self._app.clock()
+        known, here = await store.left_at(db, shards), set(filter(shards.has, present))
         await store.note_present(db, [guild for guild in here if known.get(guild, now) is not None])
         await store.note_left(db, known.keys() - here, now)
         for guild, left_at in known.items():
@@ -81,7 +101,7 @@ class Privacy:
             await rating_store.leave(db, guild, rated[start : start + RATINGS_A_WRITE])
         await self._note(f"guild:{guild}")  # so that no backup is kept past its 30 days
         await store.delete_guild(db, guild)
-        await self._app.settings.load()
+        self._app.settings.forget(guild)
 
     async def _note(self, member: str, opted_out: bool | None = None) -> None:
         await asyncio.to_thread(self._app.consent.note, member, self._app.clock(), opted_out)
@@ -98,9 +118,7 @@ class Privacy:
         self._scrub_after = math.inf
         try:
             await asyncio.to_thread(self._app.home.sweep)
-            for table in store.PERSONAL:
-                await db.rewrite(table)
-            if await db.empty_log():
+            if await db.scrub(store.PERSONAL):
                 await meta.put(db, _SCRUBBED, deletions)
         except Exception as error:
             if not (cause := diagnose(error)):

@@ -6,6 +6,7 @@ from typing import Any
 from bot.db import meta
 from bot.db.database import Database, Transaction, writes
 from bot.db.members import MEMBER
+from bot.shards import OURS, Shards
 
 # What a table's rows of one member are, where `member = ...` alone would have to scan it.
 _THEIRS = {
@@ -68,9 +69,11 @@ async def note_left(tx: Transaction, guilds: Collection[int], now: float) -> Non
     )
 
 
-async def left_at(db: Database) -> dict[int, float | None]:
-    """Every server that is on record, with when the bot left it, if it has."""
-    return dict(await db.read("SELECT guild, left_at FROM guilds"))
+async def left_at(db: Database, shards: Shards) -> dict[int, float | None]:
+    """Every server of these shards that is on record, with when the bot left it, if it has."""
+    return dict(
+        await db.read(f"SELECT guild, left_at FROM guilds WHERE {OURS}", **shards._asdict())
+    )
 
 
 @writes

@@ -1,19 +1,20 @@
-"""Other people's ratings, kept beside the database as one compact file a source."""
+"""Other people's ratings, kept as one compact file a source."""
 
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Self
+from pathlib import PurePosixPath
 
 import numpy as np
 
+from bot.db.files import files_of
 from bot.errors import Refusal
-from bot.home import Home, replacing
+from bot.home import IMPORTED, Home
 from models.jokes.inputs import Ratings
 
 TELLING = 5  # ratings; two people can agree exactly on fewer
 
+_FOLDER = f"{IMPORTED}/ratings"
 _UNNAMED = np.empty(0, np.uint64)
 
 
@@ -24,20 +25,6 @@ class History:
     # A hash of each user's name, if an operator's file named them.
     raters: np.ndarray = field(default_factory=lambda: _UNNAMED)
 
-    def save(self, path: Path) -> None:
-        with replacing(path) as file:
-            ids = np.array(self.ids, dtype=str)
-            np.savez(file, ids=ids, raters=self.raters, **vars(self.ratings))
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        try:
-            with np.load(path) as saved:
-                ratings = Ratings(saved["users"], saved["jokes"], saved["scores"])
-                return cls(saved["ids"].tolist(), ratings, saved.get("raters", _UNNAMED))
-        except Exception as error:  # zipfile and numpy have many ways to say "damaged"
-            raise Refusal(f"{path} is damaged. Delete it and import it again.") from error
-
     def among(self, positions: Mapping[str, int]) -> Ratings:
         """The ratings renumbered for a catalogue, without those of jokes that it lacks."""
         renumbered = np.array([positions.get(id, -1) for id in self.ids], dtype=np.int32)
@@ -46,12 +33,38 @@ class History:
         return ratings.only(jokes >= 0) if (renumbered < 0).any() else ratings
 
 
-def history_path(home: Home, source: str) -> Path:
-    return home.imported / "ratings" / f"{source}.npz"
+class Histories:
+    """The imported sets of ratings, by name."""
 
+    def __init__(self, home: Home) -> None:
+        self._files = files_of(home)
 
-def history_files(home: Home) -> list[Path]:
-    return sorted((home.imported / "ratings").glob("*.npz"))
+    def versions(self) -> dict[str, int]:
+        files = self._files.versions(_FOLDER).items()
+        return {PurePosixPath(file).stem: n for file, n in files if file.endswith(".npz")}
+
+    def names(self) -> list[str]:
+        return list(self.versions())
+
+    def load(self, name: str) -> History:
+        with self._files.open(f"{_FOLDER}/{name}.npz") as file:
+            try:
+                with np.load(file) as saved:
+                    ratings = Ratings(saved["users"], saved["jokes"], saved["scores"])
+                    return History(saved["ids"].tolist(), ratings, saved.get("raters", _UNNAMED))
+            except Exception as error:  # zipfile and numpy have many ways to say "damaged"
+                raise Refusal(
+                    f"The imported ratings {name} are damaged. Run `tightfive data remove {name}`"
+                    " and import them again."
+                ) from error
+
+    def save(self, name: str, history: History) -> None:
+        with self._files.replacing(f"{_FOLDER}/{name}.npz") as file:
+            ids = np.array(history.ids, dtype=str)
+            np.savez(file, ids=ids, raters=history.raters, **vars(history.ratings))
+
+    def delete(self, name: str) -> None:
+        self._files.delete(f"{_FOLDER}/{name}.npz")
 
 
 def fingerprints(history: History) -> np.ndarray:

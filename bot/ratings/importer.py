@@ -8,18 +8,17 @@
 """
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from bot.home import Home
 from bot.importing.files import File
 from bot.ratings.history import (
+    Histories,
     History,
     fingerprints,
-    history_files,
-    history_path,
     name_hashes,
     rating_hashes,
     without_raters,
@@ -52,54 +51,55 @@ def jester_source(file: File, found: RatingsFile) -> str | None:
 
 def save_jester(home: Home, source: str, history: History, dry_run: bool) -> int:
     """How many ratings were new."""
-    path, second, third = (history_path(home, name) for name in (source, "jester-2", "jester-3"))
-    if path == second and third.exists():
+    held = Histories(home)
+    names = held.names()
+    if source == "jester-2" and "jester-3" in names:
         return 0
-    added = max(0, len(history.ratings.scores) - _size(path))
+    before = len(held.load(source).ratings.scores) if source in names else 0
+    added = max(0, len(history.ratings.scores) - before)
     if dry_run:
         return added
     if added:
-        history.save(path)
+        held.save(source, history)
     # Also when nothing was new, in case the last import was killed just here.
-    if third.exists():
-        second.unlink(missing_ok=True)
-    for own in _own_files(home):
-        held = History.load(own)
-        rest = without_raters(held, fingerprints(history))
+    if "jester-3" in (source, *names):
+        held.delete("jester-2")
+    for name, own in _own(held):
+        rest = without_raters(own, fingerprints(history))
         if not len(rest.ratings.scores):
-            own.unlink()
-        elif len(rest.ratings.scores) < len(held.ratings.scores):
-            rest.save(own)
+            held.delete(name)
+        elif len(rest.ratings.scores) < len(own.ratings.scores):
+            held.save(name, rest)
     return added
 
 
 def save_own(home: Home, found: RatingsFile, dry_run: bool) -> int:
     """How many ratings were new or changed."""
-    history = replace(found.history, raters=name_hashes(found.raters))
+    held, history = Histories(home), replace(found.history, raters=name_hashes(found.raters))
     digest = hashlib.blake2b(np.unique(fingerprints(history)).tobytes(), digest_size=6)
-    path = _earlier_export(home, history) or history_path(home, OWN + digest.hexdigest())
+    name, names = _earlier_export(held, history) or OWN + digest.hexdigest(), held.names()
     before = np.empty(0, np.uint64)
-    if path.exists():
-        before = _keys(held := History.load(path))
+    if name in names:
+        before = _keys(earlier := held.load(name))
         if not (found.raters and np.isin(_keys(history), before).any()):
             return 0  # the same ratings, under other names or none
-        history = _merged(held, history)
-    for other in set(history_files(home)) - {path}:
-        history = without_raters(history, fingerprints(History.load(other)))
+        history = _merged(earlier, history)
+    for other in set(names) - {name}:
+        history = without_raters(history, fingerprints(held.load(other)))
     added = int(np.isin(_keys(history), before, invert=True).sum())
     if added and not dry_run:
-        history.save(path)
+        held.save(name, history)
     return added
 
 
-def _earlier_export(home: Home, history: History) -> Path | None:
-    """The file whose namesakes mostly gave the same scores, where they rated the same jokes."""
+def _earlier_export(held: Histories, history: History) -> str | None:
+    """The set whose namesakes mostly gave the same scores, where they rated the same jokes."""
     agreeing = {}
-    for path in _own_files(home) if len(history.raters) else ():
-        if len((held := History.load(path)).raters):
-            same = np.isin(_keys(history), _keys(held)).sum()
-            if same and 2 * same >= np.isin(_pairs(history), _pairs(held)).sum():
-                agreeing[path] = same
+    for name, own in _own(held) if len(history.raters) else ():
+        if len(own.raters):
+            same = np.isin(_keys(history), _keys(own)).sum()
+            if same and 2 * same >= np.isin(_pairs(history), _pairs(own)).sum():
+                agreeing[name] = same
     return max(agreeing, key=agreeing.__getitem__, default=None)
 
 
@@ -125,9 +125,5 @@ def _pairs(history: History) -> np.ndarray:
     return history.raters[history.ratings.users] - name_hashes(history.ids)[history.ratings.jokes]
 
 
-def _size(path: Path) -> int:
-    return len(History.load(path).ratings.scores) if path.exists() else 0
-
-
-def _own_files(home: Home) -> list[Path]:
-    return [path for path in history_files(home) if path.stem.startswith(OWN)]
+def _own(held: Histories) -> Iterator[tuple[str, History]]:
+    return ((name, held.load(name)) for name in held.names() if name.startswith(OWN))

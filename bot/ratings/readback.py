@@ -5,12 +5,13 @@ back, so they beat what was rated before the outage and lose to whatever has bee
 """
 
 import asyncio
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 
 from bot.app import App
 from bot.ratings import store
 from bot.ratings.scale import spelling
 from bot.ratings.store import Reaction, Unread
+from bot.shards import Shards
 
 WINDOW = 48 * 3600
 
@@ -22,12 +23,12 @@ class ReadBack:
         self._behind = False
         self._noting = asyncio.Lock()  # or what is found could be dated to the login before
 
-    async def note_login(self, affected: Callable[[int | None], bool]) -> None:
-        """The recent posts of the servers that are `affected` have missed events until now."""
+    async def note_login(self, shards: Shards) -> None:
+        """The recent posts in these shards' servers have missed events until now."""
         now = self._app.clock()
         async with self._noting:
-            posts = await store.recent_posts(self._app.db, now - WINDOW)
-            await self.note_missed([message for message, guild in posts if affected(guild)], now)
+            posts = await store.recent_posts(self._app.db, now - WINDOW, shards)
+            await self.note_missed(posts, now)
 
     async def note_missed(self, messages: Collection[int], until: float) -> None:
         if messages:
@@ -37,7 +38,7 @@ class ReadBack:
     async def unread(self) -> list[Unread]:
         """In the order to read them: those waiting longest, and of those the newest."""
         async with self._noting:
-            posts = await store.unread(self._app.db)
+            posts = await store.unread(self._app.db, self._app.shards)
         self._behind = bool(posts)
         return posts
 

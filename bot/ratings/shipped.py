@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from bot.home import Home
-from bot.ratings.history import History, history_files, without_raters
+from bot.ratings.history import Histories, History, without_raters
 from models.jokes.inputs import Ratings
 from models.jokes.summary import Summary
 
@@ -25,9 +25,10 @@ def sources(home: Home, positions: Mapping[str, int]) -> Iterator[tuple[str, Sum
     with np.load(STATISTICS) as saved:
         shipped = {name: _summary(saved, name, positions) for name in SHIPPED}
         raters = saved["fingerprints"]
-    paths = {COVERS.get(path.stem, path.stem): path for path in history_files(home)}
-    for name in sorted({*shipped, *paths}):
-        history = History.load(paths[name]) if name in paths else None
+    held = Histories(home)
+    imported = {COVERS.get(name, name): name for name in held.names()}
+    for name in sorted({*shipped, *imported}):
+        history = held.load(imported[name]) if name in imported else None
         if history and not name.startswith("jester-"):
             yield name, without_raters(history, raters).among(positions)
         elif history and (name not in shipped or _is_fuller(history, shipped[name])):

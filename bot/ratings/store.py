@@ -3,15 +3,16 @@
 from asyncio import Future
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from bot.db import members, meta
 from bot.db.database import Database, Transaction, stream, writes
 from bot.db.members import MEMBER
+from bot.home import Address
 from bot.ratings import rules
 from bot.ratings.rules import Input, Rating
 from bot.ratings.scale import Mark
+from bot.shards import OURS, Shards
 
 _KEY = "member = :member AND joke = :joke"
 _INPUTS = """
@@ -155,14 +156,15 @@ async def held(db: Database, message: int) -> set[Reaction]:
     return {Reaction(member, emoji, bool(burst)) for member, emoji, burst in rows}
 
 
-async def recent_posts(db: Database, since: float) -> list[tuple[int, int | None]]:
-    """Each one's message and server."""
+async def recent_posts(db: Database, since: float, shards: Shards) -> list[int]:
     # Message ids grow with time, so the inner scan runs backwards and stops at the first old post.
-    return await db.read(
-        """SELECT message, guild FROM posts WHERE message > coalesce(
-               (SELECT message FROM posts WHERE at < :since ORDER BY message DESC LIMIT 1), 0)""",
+    rows = await db.read(
+        f"""SELECT message FROM posts WHERE {OURS} AND message > coalesce(
+                (SELECT message FROM posts WHERE at < :since ORDER BY message DESC LIMIT 1), 0)""",
         since=since,
+        **shards._asdict(),
     )
+    return [message for (message,) in rows]
 
 
 @writes
@@ -183,10 +185,11 @@ async def read_first(db: Database, joke: str) -> None:
     )
 
 
-async def unread(db: Database) -> list[Unread]:
+async def unread(db: Database, shards: Shards) -> list[Unread]:
     rows = await db.read(
-        """SELECT message, channel, at, missed_until FROM unread_posts JOIN posts USING (message)
-           ORDER BY turn, message DESC"""
+        f"""SELECT message, channel, at, missed_until FROM unread_posts JOIN posts USING (message)
+            WHERE {OURS} ORDER BY turn, message DESC""",
+        **shards._asdict(),
     )
     return list(map(Unread._make, rows))
 
@@ -203,12 +206,12 @@ async def leave(tx: Transaction, guild: int, rated: Collection[tuple[str, str]])
     await _apply(tx, [Edit(*one, partial(rules.leaving, guild=guild)) for one in rated])
 
 
-def all_ratings(database: Path) -> Iterator[tuple[int, str, float, int | None]]:
+def all_ratings(database: Address) -> Iterator[tuple[int, str, float, int | None]]:
     """A member's number, joke, score and server, with each member's rows together."""
     return stream(database, "SELECT member, joke, score, guild FROM ratings ORDER BY member")
 
 
-def local_members(database: Path) -> set[int]:
+def local_members(database: Address) -> set[int]:
     """The numbers of the terminal's profiles."""
     rows = stream(database, "SELECT member FROM members WHERE account LIKE 'local:%'")
     return {member for (member,) in rows}

@@ -30,7 +30,6 @@ AUDIENCE = 50  # the latest raters whose tastes choose the joke
 class Daily:
     def __init__(self, app: App) -> None:
         self._app, self._db = app, app.db
-        self._changing = asyncio.Lock()
 
     async def plan(self, guild: int) -> tuple[Schedule, float | None]:
         """A server's schedule and, if that is running, when its next post is due."""
@@ -39,19 +38,21 @@ class Daily:
 
     async def change(self, guild: int, **changes: Any) -> None:
         """After the schedule changes, missed posts are not made up."""
-        async with self._changing:
-            old, _ = await self.plan(guild)
+
+        def edit(old: Schedule) -> Schedule:
             new = replace(old, **changes)
-            if not old.running or (new.minute, new.zone) != (old.minute, old.zone):
-                new = replace(new, since=self._app.clock())
-            await store.save_schedule(self._db, new)
+            moved = not old.running or (new.minute, new.zone) != (old.minute, old.zone)
+            return replace(new, since=self._app.clock()) if moved else new
+
+        await store.change_schedule(self._db, guild, edit)
 
     async def waiting(self) -> list[int]:
         """The servers that have a post due or in doubt."""
         now = self._app.clock()
+        standings = await store.standings(self._db, self._horizon(), self._app.shards)
         guilds = (
             schedule.guild
-            for schedule, last, in_doubt in await store.standings(self._db, self._horizon())
+            for schedule, last, in_doubt in standings
             if schedule.running and (in_doubt or next_slot(schedule, last, now) <= now)
         )
         return await asyncio.to_thread(list, guilds)  # a tenth of a second for 2,500 servers

@@ -1,4 +1,4 @@
-"""What each server's managers have chosen. Only the bot changes it, so it is held in memory."""
+"""What each server's managers have chosen. It is held in memory, by the process that serves it."""
 
 import asyncio
 from collections.abc import Callable
@@ -35,16 +35,26 @@ _DEFAULTS = GuildSettings()
 
 class Settings:
     def __init__(self, app: App) -> None:
-        self._db = app.db
+        self._db, self._shards = app.db, app.shards
+        self._revision = -1
         self._guilds: dict[int | None, GuildSettings] = {}
         self._changing = asyncio.Lock()
 
     async def load(self) -> None:
+        """Take in what has been saved since the last call, here or by another process."""
+        if (revision := await store.settings_revision(self._db)) == self._revision:
+            return
         async with self._changing:
-            stored = await store.all_settings(self._db)
-            self._guilds = {
-                guild: GuildSettings.model_validate_json(text) for guild, text in stored.items()
-            }
+            stored = await store.settings_since(self._db, self._revision, self._shards)
+            for guild, text in stored.items():
+                if text == "{}":
+                    self.forget(guild)
+                else:
+                    self._guilds[guild] = GuildSettings.model_validate_json(text)
+            self._revision = revision
+
+    def forget(self, guild: int) -> None:
+        self._guilds.pop(guild, None)
 
     def of(self, guild: int | None) -> GuildSettings:
         return self._guilds.get(guild, _DEFAULTS)

@@ -10,6 +10,7 @@ from bot.db.database import Database, Transaction, writes
 from bot.db.members import MEMBER
 from bot.jokes import store as jokes
 from bot.jokes.store import StoredJoke
+from bot.shards import OURS, Shards
 
 _STANDING = """
     SELECT s.*,
@@ -78,8 +79,13 @@ class Tally(NamedTuple):
     total: float
 
 
-async def all_settings(db: Database) -> dict[int, str]:
-    return dict(await db.read("SELECT guild, settings FROM guilds WHERE settings != '{}'"))
+async def settings_revision(db: Database) -> int:
+    return await meta.counter(db, "settings")
+
+
+async def settings_since(db: Database, revision: int, shards: Shards) -> dict[int, str]:
+    sql = f"SELECT guild, settings FROM guilds WHERE revision > :revision AND {OURS}"
+    return dict(await db.read(sql, revision=revision, **shards._asdict()))
 
 
 @writes
@@ -88,8 +94,10 @@ async def change_settings(tx: Transaction, guild: int, edit: Callable[[str], str
     rows = await tx.fetch("SELECT settings FROM guilds WHERE guild = :guild", guild=guild)
     settings = edit(rows[0][0] if rows else "{}")
     await tx.run(
-        """INSERT INTO guilds (guild, settings) VALUES (:guild, :settings)
-           ON CONFLICT (guild) DO UPDATE SET settings = excluded.settings""",
+        """INSERT INTO guilds (guild, settings, revision) VALUES (:guild, :settings, :revision)
+           ON CONFLICT (guild)
+           DO UPDATE SET settings = excluded.settings, revision = excluded.revision""",
+        revision=await meta.next_number(tx, "settings"),
         guild=guild,
         settings=settings,
     )
@@ -129,13 +137,19 @@ async def standing(db: Database, guild: int, horizon: float) -> Standing:
     return _standing(*rows[0]) if rows else Standing(Schedule(guild), 0, False)
 
 
-async def standings(db: Database, horizon: float) -> list[Standing]:
-    return [_standing(*row) for row in await db.read(_STANDING, horizon=horizon)]
+async def standings(db: Database, horizon: float, shards: Shards) -> list[Standing]:
+    rows = await db.read(f"{_STANDING} WHERE {OURS}", horizon=horizon, **shards._asdict())
+    return [_standing(*row) for row in rows]
 
 
 @writes
-async def save_schedule(tx: Transaction, schedule: Schedule) -> None:
-    await tx.run("DELETE FROM daily_schedules WHERE guild = :guild", guild=schedule.guild)
+async def change_schedule(
+    tx: Transaction, guild: int, edit: Callable[[Schedule], Schedule]
+) -> None:
+    rows = await tx.fetch(
+        "DELETE FROM daily_schedules WHERE guild = :guild RETURNING *", guild=guild
+    )
+    schedule = edit(Schedule(*rows[0]) if rows else Schedule(guild))
     await tx.run(
         """INSERT INTO daily_schedules
            VALUES (:guild, :channel, :minute, :zone, :headline, :xkcd, :since, :stopped,

@@ -1,9 +1,9 @@
 """Keeps the taste model in step with the recommender."""
 
-import asyncio
 import math
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -45,8 +45,8 @@ class FittedTastes(Fitted[TasteModel]):
         labelled = TasteModel(jokes.ids, jokes.kinds, jokes.belongs, jokes.means[0])
         await self.app.run_in_worker(train, self.app.home, labelled, destination)
 
-    async def load(self, path: Path) -> TasteModel:
-        return await asyncio.to_thread(TasteModel.load, path)
+    def load(self, file: BinaryIO) -> TasteModel:
+        return TasteModel.load(file)
 
     async def on_schedule(self) -> None:
         """Looks at the ratings once for each refit of the recommender."""

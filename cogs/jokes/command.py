@@ -9,7 +9,7 @@ from cogs.ui.checks import Asker, asker_of, require_allowed
 from cogs.ui.cog import Cog
 from cogs.ui.options import Suggested
 
-CHECK_SECONDS = 30  # how soon the bot notices what the terminal has imported
+CHECK_SECONDS = 10  # how soon the bot notices jokes that another process has added
 
 
 async def _topics(interaction: Interaction, typed: str) -> dict[str, str]:
@@ -21,7 +21,7 @@ class JokeCog(Cog):
         await self.app.fitted_jokes.resume()
         await self.app.fitted_jokes.get()
         await self.app.fitted_topics.resume()
-        self.every(min(CHECK_SECONDS, self.app.config.refit_minutes * 60), self._refit)
+        self.every(min(CHECK_SECONDS, self.app.config.refit_minutes * 60), self._refit, leader=True)
 
     async def _refit(self) -> None:
         await self.app.fitted_jokes.on_schedule()

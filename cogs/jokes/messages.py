@@ -121,7 +121,9 @@ async def _send(
     permissions = None if interaction.context.dm_channel else interaction.app_permissions
     heard = public and _hears_reactions(interaction, asker)
     in_place = interaction.response.type is discord.InteractionResponseType.deferred_message_update
-    reacting = heard and not in_place and rating.faces.reserve(place.channel or 0, permissions)
+    reacting = (
+        heard and not in_place and await rating.faces.reserve(place.channel or 0, permissions)
+    )
     faces = None if reacting else bot.app.ratings.scale
     embed = await joke_embed(bot, joke, note)
     view = joke_controls(joke.id, request, faces=faces, share=not public)

@@ -44,7 +44,7 @@ class PostingCog(Cog):
         self._turns = asyncio.Semaphore(AT_ONCE)
         self._ticker = self.every(CHECK_SECONDS, self._tick)
         self.every(CHECK_SECONDS, self._start_what_is_due)
-        self.every(6 * 3600, self._game.sweep)
+        self.every(6 * 3600, self._game.sweep, leader=True)
 
     async def cog_unload(self) -> None:
         await super().cog_unload()

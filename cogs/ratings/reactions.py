@@ -14,6 +14,7 @@ from bot.jokes.service import Post
 from bot.ratelimit import RateLimit
 from bot.ratings.scale import spelling
 from bot.ratings.service import Reaction
+from bot.shards import Shards
 from cogs.ratings.readback import Reader
 from cogs.ui.checks import member_of
 from cogs.ui.cog import Cog
@@ -26,7 +27,7 @@ MESSAGES_A_SECOND = 5
 AT_ONCE_IN_A_CHANNEL = 2
 AT_ONCE = 10  # reached only when Discord is holding requests back
 
-RETRY_SECONDS = 120
+RETRY_SECONDS = 15
 _WHY = "joke:why:"  # the button that every joke message has
 _NEEDED = discord.Permissions(view_channel=True, read_message_history=True, add_reactions=True)
 
@@ -41,7 +42,7 @@ class RatingCog(Cog):
         self.sending, self.faces = Sending(), Faces(self.app)
 
     async def cog_load(self) -> None:
-        self.every(6 * 3600, self.app.jokes.prune)
+        self.every(6 * 3600, self.app.jokes.prune, leader=True)
         self.every(RETRY_SECONDS, self._read_back_failures)
 
     async def cog_unload(self) -> None:
@@ -75,8 +76,7 @@ class RatingCog(Cog):
     @Cog.listener()
     async def on_shard_connect(self, shard: int) -> None:
         """A new login, as opposed to a resume: Discord will not replay what was missed."""
-        shards = self.bot.shard_count or 1
-        await self.app.read_back.note_login(lambda guild: ((guild or 0) >> 22) % shards == shard)
+        await self.app.read_back.note_login(Shards(shard, shard, self.bot.shard_count or 1))
         self._reader.wake()
 
     @Cog.listener()
@@ -161,13 +161,14 @@ class Faces:
         self._budget = RateLimit(app.clock)
         self._busy = Counter[int]()
 
-    def reserve(self, channel: int, permissions: discord.Permissions | None) -> bool:
+    async def reserve(self, channel: int, permissions: discord.Permissions | None) -> bool:
         """Whether the next joke there gets them. `permissions` is None if unknown, as in a DM."""
         return (
             (permissions is None or permissions >= _NEEDED)
             and self._busy[channel] < AT_ONCE_IN_A_CHANNEL
             and self._busy.total() < AT_ONCE
             and not self._budget.take("all", MESSAGES_A_SECOND, 1)
+            and await self._app.peers.take("faces", MESSAGES_A_SECOND, 1)
         )
 
     async def add(self, client: discord.Client, post: Post) -> None:

@@ -76,7 +76,7 @@ class Reader:
         first, channel = posts[0], self._bot.get_partial_messageable(posts[0].channel)
         done = 0
         try:
-            await asyncio.sleep(PAUSE)
+            await self._pause(1)
             history = channel.history(limit=PAGE, before=discord.Object(first.message + 1))
             page = {message.id: message async for message in history}
             if first.message not in page:
@@ -104,9 +104,9 @@ class Reader:
                 own |= {emoji} if reaction.me else set()
                 if self._bot.app.ratings.scale.mark(emoji):
                     if reaction.normal_count > reaction.me:
-                        shown += await _holders(reaction, burst=False)
+                        shown += await self._holders(reaction, burst=False)
                     if reaction.burst_count:
-                        shown += await _holders(reaction, burst=True)
+                        shown += await self._holders(reaction, burst=True)
         except discord.NotFound:  # deleted since the page came
             await self._service.give_up(post)
             return True
@@ -115,12 +115,15 @@ class Reader:
         await self._service.settle(post, stored, shown, own)
         return True
 
+    async def _holders(self, reaction: discord.Reaction, *, burst: bool) -> list[Reaction]:
+        await self._pause(1 + reaction.count // PAGE)
+        kind = discord.ReactionType.burst if burst else discord.ReactionType.normal
+        return [
+            Reaction(member_of(user.id), spelling(str(reaction.emoji)), burst)
+            async for user in reaction.users(type=kind)
+            if not user.bot
+        ]
 
-async def _holders(reaction: discord.Reaction, *, burst: bool) -> list[Reaction]:
-    await asyncio.sleep(PAUSE * (1 + reaction.count // PAGE))
-    kind = discord.ReactionType.burst if burst else discord.ReactionType.normal
-    return [
-        Reaction(member_of(user.id), spelling(str(reaction.emoji)), burst)
-        async for user in reaction.users(type=kind)
-        if not user.bot
-    ]
+    async def _pause(self, requests: int) -> None:
+        """Discord's limit is for all processes together."""
+        await asyncio.sleep(PAUSE * requests / self._bot.app.shards.share)

@@ -133,7 +133,7 @@ class DailyCog(Cog):
                     await self.app.jokes.record(None, (), post)
                     await self._daily.settle(claim, message.id)
                     self.bot.dispatch("post_adopted", message.id, claim.slot)
-                    if (faces := RatingCog.of(self.bot).faces).reserve(post.channel, None):
+                    if await (faces := RatingCog.of(self.bot).faces).reserve(post.channel, None):
                         await faces.add(self.bot, post)
                     await self._follow_up(schedule, claim)
                     return

@@ -19,7 +19,7 @@ async def post_joke(
     """Send it, record it so that it takes ratings, and put the faces on it."""
     rating, permissions = RatingCog.of(bot), channel.permissions_for(channel.guild.me)
     embed = (await joke_embed(bot, joke)).set_author(name=title)
-    reacting = rating.faces.reserve(channel.id, permissions)
+    reacting = await rating.faces.reserve(channel.id, permissions)
     view = joke_controls(joke.id, faces=None if reacting else bot.app.ratings.scale)
     with rating.sending.to(channel.id):
         sent = await channel.send(embed=embed, view=view, **options)

@@ -37,13 +37,19 @@ class Cog(commands.Cog):
 
         return decorate
 
-    def every(self, seconds: float, job: Callable[[], Awaitable[object]]) -> tasks.Loop[Any]:
-        """Run a job once the bot is ready, then at an interval. A failure is logged, no more."""
+    def every(
+        self, seconds: float, job: Callable[[], Awaitable[object]], *, leader: bool = False
+    ) -> tasks.Loop[Any]:
+        """Run a job once the bot is ready, then at an interval. A failure is logged, no more.
+
+        With `leader`, it is passed over while another process leads.
+        """
 
         @tasks.loop(seconds=seconds)
         async def loop() -> None:
             try:
-                await job()
+                if self.app.leads or not leader:
+                    await job()
             except Exception as error:
                 log_failure(job.__qualname__, error)
 

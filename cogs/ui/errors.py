@@ -3,9 +3,10 @@
 import logging
 
 import discord
+from cachetools import TTLCache
 from discord import app_commands
 
-from bot.errors import Refusal, diagnose
+from bot.errors import Refusal, Unavailable, diagnose
 from cogs.ui.text import plain
 
 log = logging.getLogger("bot")
@@ -14,8 +15,16 @@ log = logging.getLogger("bot")
 REFUNDS = "refunds"  # give back what a request that failed took from its rate limits
 NOTICE = "notice"  # to be said in private once the reply is out
 
+SORRY = "Something went wrong on my side. Please try again."
+AWAY = "I cannot reach my database just now, so that did not go through. Try again in a minute."
+_outages: TTLCache[str, None] = TTLCache(1000, 60)  # what fails in one is logged once a minute
+
 
 def log_failure(doing: str, error: BaseException) -> None:
+    if isinstance(error, Unavailable):
+        if doing in _outages:
+            return
+        _outages[doing] = None
     if isinstance(error, discord.HTTPException):
         log.warning("%s failed: Discord answered %s (code %s)", doing, error.status, error.code)
     elif cause := diagnose(error):
@@ -42,10 +51,9 @@ async def report_error(interaction: discord.Interaction, doing: str, error: Base
             reply = ""
     if reply:
         log.info("%s was refused", doing)  # without the reason, which may quote the member
+    sorry = AWAY if isinstance(error, Unavailable) else SORRY
     try:
-        await send_ephemeral(
-            interaction, reply or "Something went wrong on my side. Please try again."
-        )
+        await send_ephemeral(interaction, reply or sorry)
     except discord.HTTPException as second:
         log_failure(f"Apologising for {doing}", second)
 

@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from itertools import accumulate, chain
 from pathlib import Path
 from random import Random
-from typing import IO, NamedTuple, Self
+from typing import IO, BinaryIO, NamedTuple, Self
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from models.headlines.copies import CopyFilter
@@ -123,8 +123,8 @@ class HeadlineModel:
                 saved.writestr(name, getattr(ngrams, name).tobytes())
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        with ZipFile(path) as saved:
+    def load(cls, file: Path | BinaryIO) -> Self:
+        with ZipFile(file) as saved:
             order, starts, leads, rules = json.loads(saved.read("model"))
             fields = (line.split("\t") for line in saved.read("steps").decode().split("\n"))
             steps = [Step._make([*map(sys.intern, words), int(frame)]) for *words, frame in fields]

@@ -89,8 +89,8 @@ class Recommender:
         np.savez(file, **arrays.pop("local")._asdict(), **arrays)
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        with np.load(path) as saved:
+    def load(cls, file: Path | BinaryIO) -> Self:
+        with np.load(file) as saved:
             arrays = dict(saved)
         local = Local(*map(arrays.pop, Local._fields))
         names = {key: arrays.pop(key).tolist() for key in ("ids", "kinds", "interests")}

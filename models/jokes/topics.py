@@ -55,8 +55,8 @@ class TopicIndex:
         np.savez(file, **vars(self))
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        with np.load(path) as saved:
+    def load(cls, file: Path | BinaryIO) -> Self:
+        with np.load(file) as saved:
             return cls(**saved)
 
     def corrected(self, text: str) -> str:

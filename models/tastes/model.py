@@ -40,8 +40,8 @@ class TasteModel:
         np.savez(file, ids=self.ids, names=self.names, leanings=self.leanings, means=self.means)
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        with np.load(path) as saved:
+    def load(cls, file: Path | BinaryIO) -> Self:
+        with np.load(file) as saved:
             ids, names = saved["ids"].tolist(), saved["names"].tolist()
             return cls(ids, names, saved["leanings"], saved["means"])
 

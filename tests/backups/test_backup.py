@@ -9,6 +9,7 @@ import pytest
 from bot.app import open_app
 from bot.backups.service import restore
 from bot.backups.store import made_at
+from bot.db.files import files_of
 from bot.home import Home, drafting
 from bot.privacy.consent import Consent
 from tests.conftest import configure
@@ -60,7 +61,7 @@ def test_a_restore_does_not_bring_back_the_forgotten(tightfive, saved, tmp_path)
 
 
 def test_a_damaged_database_points_to_restore_which_mends_it(tightfive, home, saved):
-    home.database.write_bytes(b"not a database" * 1000)
+    home.sqlite.write_bytes(b"not a database" * 1000)
     for command in ("joke", "doctor"):
         refused = tightfive(command)
         assert (refused.status, "restore" in refused.out + refused.err) == (1, True)
@@ -126,12 +127,12 @@ async def test_backups_alone_honour_choices_made_before_and_after_them(app, tmp_
 
     async def restored(name):
         (home := Home(tmp_path / name)).root.mkdir()
-        Consent(home).note("9", 1, opted_out=True)  # under a key of its own
+        Consent(files_of(home)).note("9", 1, opted_out=True)  # under a key of its own
         await restore(home, saved / "monday.zip", app.clock(), force=False)
         async with open_app(home) as new:
             assert [new.consent.opted_out(member) for member in "129"] == [True, False, True]
             await new.privacy.opt_in("1")
-            assert not Consent(home).opted_out("1")
+            assert not Consent(files_of(home)).opted_out("1")
             return [member for member in "123" if await new.jokes.ratings(member)]
 
     assert await restored("with both") == ["3"]

@@ -15,6 +15,6 @@ def format_5(root):
     home = Home(root)
     root.mkdir()
     configure(home)
-    with closing(sqlite3.connect(home.database)) as db:
+    with closing(sqlite3.connect(home.sqlite)) as db:
         db.executescript(Path(__file__).with_name("format_5.sql").read_text("utf-8"))
     return home

@@ -5,16 +5,16 @@ import zipfile
 
 import pytest
 
-from bot.db import migrate
-from bot.db.database import connect
+from bot.db import migrate, scripts
+from bot.db.sqlite import connect
 from bot.errors import Refusal
 from bot.ratings import store
 
 
 @pytest.fixture
 def next_migration(tmp_path, monkeypatch):
-    monkeypatch.setattr(migrate, "FOLDER", shutil.copytree(migrate.FOLDER, tmp_path / "sql"))
-    return migrate.FOLDER / "900_next.sql"
+    monkeypatch.setattr(scripts, "FOLDER", shutil.copytree(scripts.FOLDER, tmp_path / "sql"))
+    return scripts.FOLDER / "900_next.sql"
 
 
 async def test_a_bad_write_fails_alone_and_whole(app):
@@ -29,7 +29,7 @@ async def test_a_bad_write_fails_alone_and_whole(app):
 
 
 async def test_a_write_waits_for_another_programs_lock_while_reads_go_on(app):
-    with connect(app.home.database) as other:
+    with connect(app.home.sqlite) as other:
         other.execute("BEGIN IMMEDIATE")
         writing = store.rate(app.db, "a", "jester:1", None, 1, 0)
         assert await app.db.read("SELECT * FROM ratings") == []
@@ -45,18 +45,18 @@ async def test_commits_are_flushed_to_a_write_ahead_log(app):
 
 
 def test_a_newer_database_is_refused_untouched(home):
-    with connect(home.database) as db:
+    with connect(home.sqlite) as db:
         db.execute("PRAGMA user_version = 999")
-    before = home.database.read_bytes()
+    before = home.sqlite.read_bytes()
     with pytest.raises(Refusal, match="newer"):
         migrate.migrate(home)
-    assert home.database.read_bytes() == before
+    assert home.sqlite.read_bytes() == before
 
 
 def test_an_upgrade_is_backed_up_first(home, next_migration):
     next_migration.write_text("CREATE TABLE encores (joke TEXT);")
     migrate.migrate(home)
-    with connect(home.database) as db, zipfile.ZipFile(next(home.backups.iterdir())) as backup:
+    with connect(home.sqlite) as db, zipfile.ZipFile(next(home.backups.iterdir())) as backup:
         assert migrate.version(db) == 900
         assert b"encores" not in backup.read("tightfive.db")
 
@@ -65,6 +65,6 @@ def test_a_failed_migration_leaves_nothing_behind(home, next_migration):
     next_migration.write_text("DROP TABLE seen; not sql;")
     with pytest.raises(sqlite3.OperationalError):
         migrate.migrate(home)
-    with connect(home.database) as db:
+    with connect(home.sqlite) as db:
         assert migrate.version(db) < 900
         assert db.execute("SELECT count(*) FROM seen").fetchone() == (0,)

@@ -17,4 +17,4 @@ def test_only_stores_hold_sql():
     sources = [path for top in ("bot", "cogs", "models") for path in (ROOT / top).rglob("*.py")]
     holders = {path for path in sources if holds_sql(path)}
     assert ROOT / "bot/ratings/store.py" in holders
-    assert [p for p in holders if p.name != "store.py" and p.parent != ROOT / "bot/db"] == []
+    assert [p for p in holders if p.name != "store.py" and ROOT / "bot/db" not in p.parents] == []

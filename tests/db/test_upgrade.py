@@ -6,7 +6,7 @@ import pytest
 
 from bot.app import open_app
 from bot.backups.service import restore
-from bot.db.database import connect
+from bot.db.sqlite import connect
 from bot.home import Home
 from bot.jokes.catalogue import load_catalogue
 from bot.ratings.scale import FACES, MINUS
@@ -21,7 +21,7 @@ async def upgraded(request, tmp_path):
     if request.param == "backup":
         with zipfile.ZipFile(tmp_path / "old.zip", "w") as backup:
             backup.writestr("made-at.txt", "1798000100.0")
-            backup.write(home.database, "tightfive.db")
+            backup.write(home.sqlite, "tightfive.db")
         home = Home(tmp_path / "new")
         home.root.mkdir()
         assert not (await restore(home, tmp_path / "old.zip", 0, force=False)).choices_known
@@ -62,7 +62,7 @@ async def test_all_that_a_server_had(upgraded):
 
 async def test_the_schema_is_a_new_ones_and_rejected_headlines_are_gone(upgraded, home):
     def schema(home):
-        with connect(home.database) as db:
+        with connect(home.sqlite) as db:
             sql = "SELECT sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite%' ORDER BY name"
             return db.execute(sql).fetchall()
 

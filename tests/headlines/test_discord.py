@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from bot.db.database import connect
+from bot.db.sqlite import connect
 from bot.headlines.card import HEIGHT, WIDTH
 from bot.headlines.service import Assignment
 from bot.headlines.stylebook import stylebook
@@ -165,7 +165,7 @@ async def test_a_headline_and_a_vote_are_answered_while_nothing_can_be_written(c
     for name in ("defer", "send_message", "edit_message"):
         answer = getattr(discord.InteractionResponse, name)
         monkeypatch.setattr(discord.InteractionResponse, name, releasing(answer))
-    with connect(club.app.home.database) as other:
+    with connect(club.app.home.sqlite) as other:
         other.execute("BEGIN IMMEDIATE")
         message = (await ask(club, starring="me")).response
         other.execute("BEGIN IMMEDIATE")
@@ -175,7 +175,7 @@ async def test_a_headline_and_a_vote_are_answered_while_nothing_can_be_written(c
 
 async def test_a_vote_counts_while_its_headline_still_waits_to_be_written(app):
     story = await app.headlines.write(Assignment(guild=1))
-    with connect(app.home.database) as other:
+    with connect(app.home.sqlite) as other:
         other.execute("BEGIN IMMEDIATE")
         saving = app.headlines.save(story)
         voting = asyncio.ensure_future(app.headlines.vote(story.id, 1, "7", funny=True))

@@ -6,7 +6,7 @@ import pytest
 
 from bot import screening
 from bot.app import open_app
-from bot.db.database import connect
+from bot.db.sqlite import connect
 from bot.errors import Refusal
 from bot.headlines import store, training
 from bot.headlines.importer import fit_keys, is_known_corpus, key_of, packed_hashes, screen
@@ -50,7 +50,7 @@ async def test_an_operators_corpus_is_screened_masked_and_picked_up_by_a_running
     assert "Zorbo" not in str(told)
     assert HeadlineModel.load(saved).copies.copied(COPY, book.lexicon)
     assert saved_model(home) == saved
-    with connect(home.database) as db:
+    with connect(home.sqlite) as db:
         assert not re.search("Zorbina|Senate", "".join(db.iterdump()))
 
 

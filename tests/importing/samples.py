@@ -10,7 +10,7 @@ from bot.importing.files import File
 from bot.importing.report import Imported, Request
 from bot.jokes.catalogue import load_catalogue
 from bot.jokes.reader import read_jokes
-from bot.ratings.history import History, history_files
+from bot.ratings.history import Histories
 from bot.ratings.reader import read_ratings
 
 LLAMA = "My llama refuses to answer the telephone, because he cannot stand the drama."
@@ -55,7 +55,7 @@ def save(folder, name, content):
 
 
 def counts(home):
-    return {path.stem: len(History.load(path).ratings.scores) for path in history_files(home)}
+    return {name: len(one.ratings.scores) for name, one in histories(home).items()}
 
 
 def told(home, prefix):
@@ -78,3 +78,8 @@ def texts(content, name, **options):
 def ratings(content, **options):
     jokes = {"own:pun", *(f"jester:{n}" for n in range(1, 159))}
     return read_ratings(file(content), jokes, Request(**options), Imported("a.csv", "ratings"))
+
+
+def histories(home):
+    held = Histories(home)
+    return {name: held.load(name) for name in held.names()}

@@ -6,9 +6,8 @@ import pytest
 
 from bot.importing.files import File
 from bot.importing.report import Imported
-from bot.ratings.history import History, history_files
 from bot.specials.reader import read_specials
-from tests.importing.samples import told
+from tests.importing.samples import histories, told
 
 CASES = Path(__file__).parent / "cases"
 UMBRELLA = "My umbrella only works from home now."
@@ -52,7 +51,7 @@ def take(tightfive, no_refit):
 
 
 def ratings(home):
-    (history,) = map(History.load, history_files(home))
+    (history,) = histories(home).values()
     columns = (history.ratings.users, history.ratings.jokes, history.ratings.scores)
     return [
         (user, history.ids[joke], pytest.approx(score))
@@ -97,14 +96,14 @@ def test_a_matrix_follows_its_headings(take, home):
 
 def test_ids_from_zero_are_refused_until_that_is_confirmed(take, home):
     refused = take("zero-based.csv", "ratings")
-    assert refused.status == 1 and "--first-id 0" in refused.err and not history_files(home)
+    assert refused.status == 1 and "--first-id 0" in refused.err and not histories(home)
     take("zero-based.csv", "ratings", "--first-id", "0")
     assert ratings(home)[:3] == [(0, "jester:1", 4.5), (0, "jester:2", -3), (0, "jester:50", 9)]
 
 
 def test_a_matrix_of_zeros_is_refused_until_they_are_explained(take, home):
     refused = take("zero-unrated.csv", "ratings")
-    assert refused.status == 1 and "--unrated 0" in refused.err and not history_files(home)
+    assert refused.status == 1 and "--unrated 0" in refused.err and not histories(home)
     assert "300 ratings" in take("zero-unrated.csv", "ratings", "--unrated", 99, "--dry-run").out
     take("zero-unrated.csv", "ratings", "--unrated", 0)
     assert [joke for _, joke, _ in ratings(home)] == [f"jester:{n}" for n in (5, 7, 5, 50, 27)]

@@ -11,7 +11,6 @@ from bot.errors import Refusal
 from bot.importing.report import Request
 from bot.jokes import collections
 from bot.jokes.catalogue import load_catalogue
-from bot.ratings.history import History, history_path
 from bot.tiers import Tier
 from models.jokes.duplicates import find_duplicates
 from tests.importing.samples import (
@@ -20,6 +19,7 @@ from tests.importing.samples import (
     TAILOR,
     as_csv,
     counts,
+    histories,
     matrix,
     save,
     told,
@@ -77,7 +77,7 @@ async def test_dataset_3_replaces_dataset_2(data, home, tmp_path, labelled):
     await data.import_path(save(tmp_path, "third", third))
     await data.import_path(second)
     assert counts(home) == {"jester-3": 54_905}
-    history = History.load(history_path(home, "jester-3"))
+    history = histories(home)["jester-3"]
     assert (history.ids[history.ratings.jokes[1]], history.ratings.scores[1]) == ("jester:149", -9)
 
 

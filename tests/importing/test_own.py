@@ -15,7 +15,6 @@ from bot.importing.report import Request
 from bot.importing.service import Imports
 from bot.jokes import importer
 from bot.jokes.store import record
-from bot.ratings.history import History, history_files
 from bot.screening import listed_tier
 from bot.tiers import Tier
 from tests.importing.samples import (
@@ -24,6 +23,7 @@ from tests.importing.samples import (
     TAILOR,
     as_csv,
     counts,
+    histories,
     matrix,
     save,
     told,
@@ -216,7 +216,7 @@ async def test_a_near_copy_is_barred_once_that_is_fetched(add, data, home, tmp_p
 async def test_ratings_may_name_own_jokes(add, rate, home):
     await add([{"id": "Pun", "text": LLAMA}, {"id": 5, "text": CAFE}])
     report = await rate("user,joke,rating\nann,pun,4\nann,5,1\nann,own:5,2\nann,nope,1\n")
-    assert History.load(*history_files(home)).ids == ["own:pun", "jester:5", "own:5"]
+    assert next(iter(histories(home).values())).ids == ["own:pun", "jester:5", "own:5"]
     assert report.rejected == 1 and "write own:5" in report.problems[1]
 
 
@@ -232,7 +232,7 @@ async def test_the_same_ratings_in_another_form_count_once(rate, home):
 async def test_a_later_export_is_merged_and_another_crowd_is_not(rate, home):
     await rate("ann,5,1\nann,7,2\nbob,5,3\n")
     assert (await rate("bob,5,3\nann,5,1\nann,7,-2\ncy,8,4\n")).added == 2
-    assert sorted(History.load(*history_files(home)).ratings.scores) == [-2, 1, 3, 4]
+    assert sorted(next(iter(histories(home).values())).ratings.scores) == [-2, 1, 3, 4]
     await rate("ann,5,9\nbob,5,9\n")
     assert sorted(counts(home).values()) == [2, 4]
 

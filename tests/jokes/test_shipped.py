@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from bot.ratings.history import History, history_path
+from bot.ratings.history import Histories, History
 from models.jokes.inputs import Ratings
 from tools import jester
 
@@ -35,7 +35,7 @@ async def test_a_new_installation_knows_jester_without_a_download(app):
 
 async def test_an_upgraded_folder_s_copy_changes_nothing(app, second):
     before = await fitted(app)
-    second.save(history_path(app.home, "jester-2"))
+    Histories(app.home).save("jester-2", second)
     after = await fitted(app)
     assert after is not before
     assert (after.predict(TASTE) == before.predict(TASTE)).all()
@@ -43,9 +43,8 @@ async def test_an_upgraded_folder_s_copy_changes_nothing(app, second):
 
 async def test_nor_do_jester_s_raters_in_an_operator_s_own_file(app, second):
     before = await fitted(app)
-    History(second.ids, second.ratings.only(second.ratings.users < 500)).save(
-        history_path(app.home, "own-1")
-    )
+    some = History(second.ids, second.ratings.only(second.ratings.users < 500))
+    Histories(app.home).save("own-1", some)
     # Those with under five ratings cannot be told from strangers.
     assert 0 <= ((await fitted(app)).counts - before.counts).sum() < 200
 
@@ -61,6 +60,6 @@ async def test_nor_do_jester_s_raters_in_an_operator_s_own_file(app, second):
 )
 async def test_another_source_adds_and_a_fuller_one_replaces(app, second, source, raters, replaces):
     before = (await fitted(app)).counts.sum(dtype=float)
-    strangers(raters).save(history_path(app.home, source))
+    Histories(app.home).save(source, strangers(raters))
     added = (await fitted(app)).counts.sum(dtype=float) - before
     assert added == pytest.approx(6 * raters - replaces * len(second.ratings.scores), abs=100)

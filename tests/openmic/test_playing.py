@@ -160,7 +160,7 @@ async def test_entries_and_votes_are_exported_deleted_and_swept(club, table):
     assert await club.app.openmic.wins(club.guild.id, club.app.clock() - 7 * DAY, 5) == []
 
     await privacy.forget(ann, opt_out=True)
-    assert ANNS.encode() not in club.home.database.read_bytes()
+    assert ANNS.encode() not in club.home.sqlite.read_bytes()
     await table.start()
     assert "You have opted out" in said(await table.write(club.ann, ANNS))
 

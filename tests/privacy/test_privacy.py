@@ -5,12 +5,14 @@ from unittest.mock import AsyncMock
 
 import pytest
 
+from bot.db.files import files_of
 from bot.jokes.store import Post
 from bot.privacy import store
 from bot.privacy.consent import Consent
 from bot.privacy.service import Privacy
 from bot.ratings.readback import Reaction
 from bot.ratings.scale import FACES
+from bot.shards import ALL
 from bot.tiers import Tier
 from tests.club import joke_in, rate_by_menu, text_of
 from tests.ratings.crowd import rate_all
@@ -72,7 +74,7 @@ async def test_deletion_takes_a_confirmation_and_old_reactions_do_not_undo_it(cl
 
 async def test_a_read_back_in_progress_does_not_undo_a_deletion(app):
     await app.jokes.record(None, (), Post(1, 2, 3, "starter:1"))
-    await app.read_back.note_login(lambda guild: True)
+    await app.read_back.note_login(ALL)
     (post,) = await app.read_back.unread()
     shown = [Reaction("7", FACES[0]), Reaction("8", FACES[4])]
     await app.privacy.forget("7")
@@ -85,7 +87,7 @@ async def test_old_reactions_are_barred_before_the_rows_go(app, monkeypatch):
     monkeypatch.setattr(store, "delete_member", AsyncMock(side_effect=TimeoutError))
     with pytest.raises(TimeoutError):
         await app.privacy.forget("7")
-    assert Consent(app.home).forgotten_at("7")
+    assert Consent(files_of(app.home)).forgotten_at("7")
 
 
 async def test_an_opted_out_member_gets_jokes_and_leaves_no_trace(club):
@@ -174,15 +176,15 @@ async def test_the_record_of_a_dm_goes_with_its_member(club):
 
 async def test_a_deletion_rewrites_only_the_small_tables_and_none_for_a_stranger(app, monkeypatch):
     await app.ratings.rate("7", "starter:1", 5)
-    monkeypatch.setattr(app.db, "rewrite", rewrite := AsyncMock(side_effect=OSError(28, "Full")))
+    monkeypatch.setattr(app.db, "scrub", scrub := AsyncMock(side_effect=OSError(28, "Full")))
     await app.privacy.forget("8")
-    rewrite.assert_not_called()
+    scrub.assert_not_called()
     await app.privacy.forget("7")  # a full disk does not make it look undone
     assert await app.jokes.ratings("7") == {}
-    rewrite.side_effect = None
+    scrub.side_effect = None
     await Privacy(app).keep_up()
-    assert not {call.args[0] for call in rewrite.call_args_list} & {"ratings", "seen", "posts"}
-    assert rewrite.call_count == 1 + len(store.PERSONAL)
+    assert not {"ratings", "seen", "posts"} & set(*scrub.call_args.args)
+    assert scrub.call_count == 2
 
 
 async def test_an_opt_out_whose_deletion_failed_is_finished(app, monkeypatch):

@@ -92,7 +92,7 @@ class Stage:
 
 
 def query(home, sql, *parameters):
-    with closing(sqlite3.connect(home.database, timeout=60, isolation_level=None)) as db:
+    with closing(sqlite3.connect(home.sqlite, timeout=60, isolation_level=None)) as db:
         return db.execute(sql, parameters).fetchall()
 
 

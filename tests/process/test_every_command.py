@@ -23,7 +23,7 @@ EACH_KIND = 20  # uses at most, since a control may lead to more of itself for e
 
 async def answered(stage, interaction):
     """The write lock is held until the first answer, or for 4 s, so none may write before that."""
-    with closing(sqlite3.connect(stage.home.database, timeout=60)) as writer:
+    with closing(sqlite3.connect(stage.home.sqlite, timeout=60)) as writer:
         writer.execute("BEGIN IMMEDIATE")
         await until(lambda: interaction.callback or perf_counter() > interaction.sent + 4, 0.002)
     assert interaction.callback, "the deadline was missed"

@@ -10,10 +10,10 @@ from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
 from bot.home import Home
-from bot.ratings.history import History, history_files
 from models.jokes.recommender import Recommender
 from tests.conftest import configure
 from tests.db.released import format_5
+from tests.importing.samples import histories
 from tests.process import victims
 from tests.process.stage import ANN, BOB, REFITTED, joke_in, query, rate
 
@@ -96,7 +96,7 @@ def test_during_a_migration(tmp_path):
 
 def test_during_an_import(home, tmp_path):
     def content(home):
-        scores = [History.load(path).ratings.scores.tolist() for path in history_files(home)]
+        scores = [one.ratings.scores.tolist() for one in histories(home).values()]
         return query(home, "SELECT * FROM jokes ORDER BY id"), scores
 
     (tmp_path / "jokes.csv").write_text(

@@ -63,11 +63,11 @@ async def test_a_corrupt_model_is_rebuilt(stage):
 
 
 async def test_a_corrupt_database_is_refused_untouched(stage):
-    whole = stage.home.database.read_bytes()
+    whole = stage.home.sqlite.read_bytes()
     damaged = whole[:8192] + b"\xff" * 8192 + whole[16384:]
-    stage.home.database.write_bytes(damaged)
+    stage.home.sqlite.write_bytes(damaged)
     assert "tightfive restore" in await refusal(await stage.launch("run"))
-    assert stage.home.database.read_bytes() == damaged
+    assert stage.home.sqlite.read_bytes() == damaged
     assert not stage.gateway.logins
 
 
@@ -96,7 +96,7 @@ async def test_a_long_writer_delays_ratings_but_no_answer(stage):
     """Elsewhere this is "database is locked", or "unknown interaction"."""
     bot = await stage.start()
     message = await stage.posted()
-    with closing(sqlite3.connect(stage.home.database)) as bulk_job:
+    with closing(sqlite3.connect(stage.home.sqlite)) as bulk_job:
         bulk_job.execute("BEGIN IMMEDIATE")
         stage.discord.react(BOB, message, GOOD)
         pick = stage.pick(CAT, message, -2)

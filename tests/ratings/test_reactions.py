@@ -5,6 +5,7 @@ import pytest
 from bot.jokes.store import Post
 from bot.ratings.scale import FACES, MINUS, NUMBERS
 from bot.ratings.store import Reaction
+from bot.shards import ALL
 from tests.club import joke_in, open_club, rate_by_menu
 from tests.conftest import configure
 
@@ -179,9 +180,9 @@ async def test_one_member_in_place_of_another_is_read_back(club, post):
 async def test_another_login_carries_on_where_the_read_back_was(app):
     for message in range(1, 5):
         await app.jokes.record(None, (), Post(message, 1, 1, f"starter:{message}"))
-    await app.read_back.note_login(lambda guild: True)
+    await app.read_back.note_login(ALL)
     await app.read_back.settle((await app.read_back.unread())[0], set(), [], set())
-    await app.read_back.note_login(lambda guild: True)
+    await app.read_back.note_login(ALL)
     assert [post.message for post in await app.read_back.unread()] == [3, 2, 1, 4]
     await app.ratings.rate("7", "starter:1", 5)
     assert [post.message for post in await app.read_back.unread()] == [1, 3, 2, 4]
@@ -208,10 +209,10 @@ async def test_a_reaction_that_could_not_be_stored_is_read_back(club, post, monk
 
 async def test_what_is_read_across_another_login_is_dated_to_that_login(app):
     await app.jokes.record(None, (), Post(1, 1, 1, "starter:1"))
-    await app.read_back.note_login(lambda guild: True)
+    await app.read_back.note_login(ALL)
     (in_hand,) = await app.read_back.unread()
     await app.ratings.rate("7", "starter:1", -8)
-    await app.read_back.note_login(lambda guild: True)
+    await app.read_back.note_login(ALL)
     for post in in_hand, *await app.read_back.unread():
         stored = await app.read_back.stored(post)
         await app.read_back.settle(post, stored, [Reaction("7", BEST)], set())

@@ -21,10 +21,12 @@ def point_at(port, *, hasty=False, tls=False):
     discord.http.Route.BASE = f"http{address}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws{address}/gateway")
     if hasty:
+        from bot import client
 
         async def at_once(*_, **__):
             pass
 
+        client.LOGIN_SECONDS = 0.2
         discord.Client.before_identify_hook = at_once
         discord.Client.__init__ = partialmethod(discord.Client.__init__, guild_ready_timeout=0.05)
 

@@ -85,6 +85,7 @@ async def python(home, module, *arguments, token=TOKEN, variables=None, **option
     """`python -m MODULE` on a data folder. Whatever is left of it afterwards is killed."""
     environment = os.environ | {
         "TIGHTFIVE_HOME": str(home.root),
+        "TIGHTFIVE_DATABASE_URL": home.url.secret if home.url else "",
         "DISCORD_TOKEN": token,
         "HF_HUB_OFFLINE": "1",
         "no_proxy": "127.0.0.1",
