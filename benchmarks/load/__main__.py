@@ -1,6 +1,6 @@
 """The real process under load, through the loopback stand-in, beside a bare discord.py bot.
 
-python -m benchmarks.load [DATA] [--scale 10] [--only PART-or-/COMMAND...] [--keep FOLDER]
+python -m benchmarks.load [DATA] [--scale 10] [--only PART-or-SCENE...] [--keep FOLDER]
 """
 
 import argparse
@@ -9,28 +9,30 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks.load import speed, stamina
+from benchmarks.load import commands, speed, stamina, terminal
 from benchmarks.load.rig import Plan
+from benchmarks.load.scenes import SCENES
 from benchmarks.load.seed import RATINGS_EACH, seed
 from bot.home import Home
 
 MEMBERS = 100_000
 PARTS = ("joke", "bulk", "memory", "servers", "restart", "terminal", "commands")
+SCENE_NAMES = [scene.__name__ for scene in SCENES]  # parts of "commands"
 
 
 async def measure(options: argparse.Namespace, folder: Path) -> None:
     members = int(MEMBERS * options.scale)
     home = Home(folder.resolve() / f"members-{members}")
     plan = Plan(home, members, options.servers, options.count, options.seconds)
-    named = [name[1:] for name in options.only if name.startswith("/")]
+    named = [name for name in options.only if name in SCENE_NAMES]
     parts = {
         "joke": lambda: speed.joke(plan),
         "bulk": lambda: stamina.bulk(plan, options.data.resolve()),
         "memory": lambda: stamina.memory(plan, options.interactions),
         "servers": lambda: stamina.servers(plan),
         "restart": lambda: stamina.restart(plan),
-        "terminal": lambda: stamina.terminal(plan),
-        "commands": lambda: speed.commands(plan, named),
+        "terminal": lambda: terminal.terminal(plan),
+        "commands": lambda: commands.commands(plan, named),
     }
     print(
         f"{members:,} members, {members * RATINGS_EACH:,} ratings, {plan.servers:,} servers;"
@@ -48,7 +50,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("data", nargs="?", type=Path, default=Path("../shared/data"))
-    add("--only", nargs="+", default=PARTS, help=f"{', '.join(PARTS)}, or a command such as /xkcd")
+    add("--only", nargs="+", default=PARTS, choices=[*PARTS, *SCENE_NAMES])
     add("--scale", type=float, default=1, help=f"times {MEMBERS:,} members and their ratings")
     add("--keep", type=Path, help="a folder in which the seeded data lasts between runs")
     add("--servers", type=int, default=1000)
@@ -56,8 +58,6 @@ def main() -> None:
     add("--seconds", type=float, default=8, help="the length of one measurement, at most")
     add("--interactions", type=int, default=100_000, help="over which memory is watched")
     options = parser.parse_args()
-    if unknown := [name for name in options.only if name not in PARTS and name[:1] != "/"]:
-        parser.error(f"there is no part {unknown[0]}")
     with tempfile.TemporaryDirectory() as folder:
         asyncio.run(measure(options, options.keep or Path(folder)))
 

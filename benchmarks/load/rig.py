@@ -1,4 +1,4 @@
-"""A bot on a stand-in of its own, and the two ways of sending it traffic."""
+"""A bot on a stand-in of its own, and the ways of sending it traffic."""
 
 import asyncio
 import gc
@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import count
+from itertools import count, cycle
 
 import numpy as np
 
@@ -78,14 +78,16 @@ class Rig:
 
     def regular(self) -> tuple[int, Channel]:
         """Someone with enough ratings for every command to have work to do."""
-        return self._random.choice(self._regulars), self._random.choice(self._channels)
+        return next(self.regulars), self._random.choice(self._channels)
 
     @cached_property
-    def _regulars(self) -> list[int]:
+    def regulars(self) -> Iterator[int]:
+        """None comes twice until all have come."""
         sql = """SELECT account FROM ratings JOIN members USING (member)
                  GROUP BY account HAVING count(*) >= ?"""
         with connect(self.plan.home.sqlite) as db:
-            return [int(member) for (member,) in db.execute(sql, (REGULAR,))]
+            members = [int(member) for (member,) in db.execute(sql, (REGULAR,))]
+        return cycle(self._random.sample(members, len(members)))
 
     async def sample(self) -> Message:
         """A joke message, for commands and controls that need one."""
@@ -111,6 +113,19 @@ class Rig:
             for _ in range(IN_FLIGHT):
                 tasks.create_task(one_after_another(run))
         return run
+
+    async def all_at_once(self, sends: Iterable[Send]) -> Run:
+        """The CPU time includes whatever the bot goes on to do after its answers."""
+        async with self._timed(Run()) as (run, _):
+            await asyncio.gather(*(_follow(send(), run) for send in sends))
+            await self.idle()
+        return run
+
+    async def idle(self) -> None:
+        before = -1.0
+        while (now := self.bot.cpu_seconds()) - before > 0.0005:
+            before = now
+            await asyncio.sleep(0.02)
 
     async def open_loop(
         self,

@@ -39,6 +39,9 @@ async def seed(home: Home, data: Path, members: int) -> None:
             await _a_year(app, members)
             await app.jokes.prune()
         await app.fitted_jokes.refresh(latest=True)
+        await app.fitted_tastes.refresh(latest=True)
+        await app.fitted_topics.refresh()
+        await app.fitted_headlines.refresh()
 
 
 async def _a_year(app: App, members: int) -> None:

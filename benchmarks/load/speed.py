@@ -1,19 +1,9 @@
-"""Throughput and latency of /joke, and of every other command and control, against the limit."""
+"""Throughput and latency of /joke, against the limit."""
 
-from collections.abc import Awaitable, Callable, Iterable, Sequence
-from functools import partial
-from itertools import repeat
-
-from benchmarks.load.rig import Plan, Rig, Run, Send, rig
-from tests.standin.menu import Command, commands_in, kind_of, operate, usable
-from tests.standin.world import Interaction, Message
+from benchmarks.load.rig import Plan, Run, rig
 
 ROUNDS = 3  # the two bots take turns, so that the machine's moods fall on both
 WARM_UP = 200
-TRIES = 8  # of a command, to find its controls; a member with few ratings is not offered all
-TEXT = "a dog who is tired of airports and family dinners"
-
-Prepare = Callable[[int], Awaitable[Iterable[Send]]]
 
 
 async def joke(plan: Plan) -> None:
@@ -30,66 +20,6 @@ async def joke(plan: Plan) -> None:
     _heading()
     _row("bare discord.py", *limit, limit)
     _row("/joke", *runs[ours], limit)
-
-
-async def commands(plan: Plan, only: Sequence[str]) -> None:
-    """What cannot keep up with a quarter of the limit gets half of its own throughput."""
-    async with rig(plan, bare=True) as bare:
-        await bare.closed_loop(bare.jokes(WARM_UP))
-        flat_out = await bare.closed_loop(bare.jokes(plan.count))
-        limit = flat_out, await bare.open_loop(bare.jokes(plan.count), flat_out.rate / 4)
-    _heading()
-    _row("bare discord.py", *limit, limit)
-    async with rig(plan) as ours:
-
-        async def measure(name: str, prepare: Prepare) -> None:
-            closed = await ours.closed_loop(await prepare(plan.count))
-            if closed.whole:
-                rate = min(flat_out.rate / 4, closed.rate / 2)
-                sends = await prepare(min(plan.count, int(rate * plan.seconds) + 1))
-                _row(name, closed, await ours.open_loop(sends, rate), limit)
-
-        sample, measured = await ours.sample(), set()
-        ours.regular()  # the first call scans the ratings, which is not to be timed
-        for command in commands_in(ours.discord.rest.commands):
-            if only and command.name.split()[0] not in only:
-                continue
-            asking = partial(_commands, ours, command, sample)
-            await measure(command.name if command.on_message else f"/{command.name}", asking)
-            replies = [await send() for send in await asking(TRIES)]
-            kinds = {kind_of(control) for reply in replies if reply for control in usable(reply)}
-            for kind in sorted(kinds - measured):
-                await measure(f"  {kind}", partial(_presses, ours, asking, kind))
-            measured |= kinds
-
-
-async def _commands(ours: Rig, command: Command, joke: Message, count: int) -> Iterable[Send]:
-    def send() -> Interaction:
-        member, channel = ours.regular()
-        if command.restricted:
-            ours.discord.managers.add(member)
-        return command.send(ours.discord, member, Message(channel, joke.body), TEXT)
-
-    return repeat(send, count)
-
-
-async def _presses(ours: Rig, asking: Prepare, kind: str, count: int) -> Iterable[Send]:
-    """Each on a message of its own, by the member who asked for it."""
-    asked = []
-
-    def ask(send: Send) -> Interaction:
-        asked.append(send())
-        return asked[-1]
-
-    await ours.closed_loop(partial(ask, send) for send in await asking(count))
-    presses = []
-    for interaction in asked:
-        for reply in interaction.replies[:1]:
-            controls = [control for control in usable(reply) if kind_of(control) == kind]
-            presses += [
-                partial(operate, ours.discord, interaction.user, reply, c) for c in controls[:1]
-            ]
-    return presses
 
 
 def _heading() -> None:

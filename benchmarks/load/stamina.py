@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.load.rig import CHANNELS_EACH, HEARTBEAT, Plan, Rig, Run, Send, rig
-from benchmarks.load.speed import TEXT, TRIES
+from benchmarks.load.terminal import TEXT
 from tests.process.stage import with_menu
 from tests.standin.menu import commands_in, operate
 from tests.standin.process import python
@@ -20,6 +20,7 @@ from tests.standin.world import Message
 TRAFFIC = 100  # interactions a second beside bulk work
 REFITTED = "Refitted the joke recommender"
 CHARTS = 20
+TRIES = 8  # of each command
 
 
 async def bulk(plan: Plan, data: Path) -> None:
@@ -119,40 +120,7 @@ async def restart(plan: Plan) -> None:
         print(f"{name}: first answer after {median(times):.2f} s (at worst {max(times):.2f} s)")
 
 
-async def terminal(plan: Plan) -> None:
-    """Each in a new process; the best of three, since the first may fit or index something."""
-    with tempfile.TemporaryDirectory() as folder:
-        ratings = Path(folder, "ratings.csv")
-        ratings.write_text("user,joke,rating\nann,jester:50,7\nann,jester:32,-3\n")
-        for arguments in (
-            ["--help"],
-            ["joke"],
-            ["rate", "jester:50", "5"],
-            ["predict", ratings],
-            ["headline"],
-            ["special", TEXT],
-            ["xkcd", TEXT],
-            ["xkcd", "327"],
-            ["taste"],
-            ["play"],
-            ["export"],
-            ["forget"],
-            ["data", "status"],
-            ["doctor"],
-            ["backup", Path(folder, "backup.zip")],
-        ):
-            runs = [await _terminal(plan, *arguments, check=False) for _ in range(3)]
-            seconds, status = min(runs)
-            words = " ".join(a if isinstance(a, str) else "FILE" for a in arguments)
-            failed = f"  (exit status {status})" if status else ""
-            print(f"{words.replace(TEXT, 'TEXT'):24}{seconds:6.2f} s{failed}", flush=True)
-
-
-async def _terminal(plan: Plan, *arguments: object, check: bool = True) -> tuple[float, int]:
-    start = time.perf_counter()
+async def _terminal(plan: Plan, *arguments: object) -> None:
     async with python(plan.home, "bot", *arguments, token="") as command:
-        command.stdin.close()
-        status = await command.ended()
-    if status and check:
-        raise SystemExit(command.log)
-    return time.perf_counter() - start, status
+        if await command.ended():
+            raise SystemExit(command.log)

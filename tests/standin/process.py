@@ -5,6 +5,7 @@ import inspect
 import os
 import signal
 import sys
+import time
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
@@ -68,8 +69,7 @@ class Process:
 
     def cpu_seconds(self):
         """Of all its threads, without its children."""
-        user, system = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+        return time.clock_gettime(~self.pid << 3 | 2)  # the id that clock_getcpuclockid gives
 
     def resident_mb(self):
         pages = int(Path(f"/proc/{self.pid}/statm").read_text().split()[1])

@@ -51,8 +51,8 @@ class StandIn:
         finally:
             await runner.cleanup()
 
-    def add_guild(self, channels=1, *, installed=True):
-        guild = Guild(installed)
+    def add_guild(self, channels=1, *, installed=True, id=None):
+        guild = Guild(installed, id or snowflake())
         guild.channels += [self.add_channel(guild) for _ in range(channels)]
         self.guilds.append(guild)
         if installed:
@@ -62,6 +62,12 @@ class StandIn:
     def add_channel(self, guild, **traits):
         channel = Channel(guild, **traits)
         self.channels[channel.id] = channel
+        return channel
+
+    def create_channel(self, guild):
+        """One that the running bot is told of."""
+        guild.channels.append(channel := self.add_channel(guild))
+        self.gateway.dispatch(guild, "CHANNEL_CREATE", channel.json())
         return channel
 
     def keep(self, message):
