@@ -1,6 +1,7 @@
 """What text is fit for a tier: word lists and a fitted screen, for every feature."""
 
 import tomllib
+import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -35,6 +36,13 @@ def word_list(*kinds: Kind) -> WordList:
         for kind, entries in tomllib.loads(WORDS.read_text(encoding="utf-8")).items()
     }
     return WordList((entry for kind in kinds for entry in lists[kind]), lists["harmless"])
+
+
+def one_line(typed: str) -> str:
+    """Without control characters or padding."""
+    letters = unicodedata.normalize("NFC", typed)
+    kept = "".join(c for c in letters if c.isspace() or unicodedata.category(c) != "Cc")
+    return " ".join(kept.split())
 
 
 def listed_tier(text: str) -> Tier:

@@ -1,7 +1,7 @@
 """Single values that the bot keeps between runs, and counters of what has changed."""
 
 import json
-import os
+import random
 from typing import Any
 
 from bot.db.database import Database, Transaction
@@ -33,12 +33,12 @@ async def counter(db: Database, name: str) -> int:
 
 
 async def count(tx: Transaction, name: str, changes: int = 1) -> None:
-    """Add to a counter, in this process's own stripe."""
+    """Add to a counter, in a stripe that another process is unlikely to be changing."""
     await tx.run(
         """INSERT INTO counters VALUES (:name, :stripe, :changes)
            ON CONFLICT (name, stripe) DO UPDATE SET value = counters.value + excluded.value""",
         name=name,
-        stripe=os.getpid() % STRIPES,
+        stripe=random.randrange(STRIPES),
         changes=changes,
     )
 

@@ -1,7 +1,6 @@
 """Choosing a prompt that a server has not had, and setting every line in the same style."""
 
 import re
-import unicodedata
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +9,7 @@ from bot.app import App
 from bot.errors import Refusal
 from bot.openmic import store
 from bot.openmic.rounds import Kind, Prompt
+from bot.screening import one_line
 from bot.tiers import Place
 from models.jokes.form import split_punchline
 
@@ -63,11 +63,6 @@ def setups() -> Iterator[tuple[str, str]]:
 
 def _key(setup: str) -> int:
     return zlib.crc32(setup.encode())
-
-
-def one_line(typed: str) -> str:
-    text = " ".join(unicodedata.normalize("NFC", typed).split())
-    return "".join(c for c in text if unicodedata.category(c) != "Cc")
 
 
 def styled(kind: Kind, typed: str) -> str:

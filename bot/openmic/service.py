@@ -82,7 +82,7 @@ class OpenMic:
         self, place: Place, length: Length, host: Player, typed: str, message: int | None
     ) -> Round:
         """Start a round on a member's own prompt."""
-        text = prompts.one_line(typed)
+        text = screening.one_line(typed)
         if not 0 < len(text) <= LONGEST_PROMPT:
             raise Refusal(f"A prompt needs a few words, and {LONGEST_PROMPT} characters at most.")
         _refuse_links(text)
@@ -114,7 +114,7 @@ class OpenMic:
         assert author.member
         await self.line_to_edit(round, author.member)
         text, tier = prompts.styled(round.kind, typed), Tier.CLEAN
-        if len(prompts.one_line(typed)) > LONGEST_LINE:
+        if len(screening.one_line(typed)) > LONGEST_LINE:
             raise Refusal(f"A line can have {LONGEST_LINE} characters at most.")
         if typed.strip():
             if not text:
@@ -208,7 +208,7 @@ class OpenMic:
 
     async def due(self) -> list[tuple[int, int]]:
         """The rounds, with their servers, whose deadline has come or whose message may be stale."""
-        return await store.due(self._db, self._app.clock())
+        return await store.due(self._db, self._app.clock(), self._app.shards)
 
     async def any_unfinished(self) -> bool:
         return await store.any_unfinished(self._db)
@@ -240,14 +240,12 @@ class OpenMic:
     async def schedule(self, guild: int, daily: DailyRound | None) -> None:
         await store.schedule(self._db, guild, daily)
 
-    async def schedules(self, guild: int | None = None) -> list[DailyRound]:
-        """Of one server, or of all."""
-        return [one for one in await store.schedules(self._db) if guild in (None, one.guild)]
+    async def schedule_of(self, guild: int) -> DailyRound | None:
+        return await store.schedule_of(self._db, guild)
 
     async def schedules_due(self) -> list[DailyRound]:
-        now, schedules = self._app.clock(), await self.schedules()
-        ours = (one for one in schedules if self._app.shards.has(one.guild))
-        return await asyncio.to_thread(list, (s for s in ours if self.next_round(s) <= now))
+        now, schedules = self._app.clock(), await store.schedules(self._db, self._app.shards)
+        return await asyncio.to_thread(list, (s for s in schedules if self.next_round(s) <= now))
 
     def next_round(self, daily: DailyRound) -> float:
         schedule = Schedule(daily.guild, daily.channel, daily.minute, daily.zone, since=daily.since)

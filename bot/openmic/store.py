@@ -20,6 +20,7 @@ from bot.openmic.rounds import (
     Round,
     Stage,
 )
+from bot.shards import OURS, Shards
 from bot.tiers import Tier
 
 REDRAW_SECONDS = 3  # entries and votes that come this close together share one edit
@@ -44,9 +45,10 @@ async def running_in(db: Database, channel: int) -> list[Round]:
     return list(map(_round, await db.look_up(sql, channel=channel)))
 
 
-async def due(db: Database, now: float) -> list[tuple[int, int]]:
+async def due(db: Database, now: float, shards: Shards) -> list[tuple[int, int]]:
     """Each one's id and server."""
-    return await db.read("SELECT id, guild FROM openmic_rounds WHERE due <= :now", now=now)
+    sql = f"SELECT id, guild FROM openmic_rounds WHERE due <= :now AND {OURS}"
+    return await db.read(sql, now=now, **shards._asdict())
 
 
 async def any_unfinished(db: Database) -> bool:
@@ -290,8 +292,14 @@ def _digest(guild: int, member: str) -> str:
     return hashlib.sha256(f"{guild}:{member}".encode()).hexdigest()
 
 
-async def schedules(db: Database) -> list[DailyRound]:
-    return list(map(DailyRound._make, await db.read("SELECT * FROM openmic_schedules")))
+async def schedules(db: Database, shards: Shards) -> list[DailyRound]:
+    rows = await db.read(f"SELECT * FROM openmic_schedules WHERE {OURS}", **shards._asdict())
+    return list(map(DailyRound._make, rows))
+
+
+async def schedule_of(db: Database, guild: int) -> DailyRound | None:
+    rows = await db.look_up("SELECT * FROM openmic_schedules WHERE guild = :guild", guild=guild)
+    return next(map(DailyRound._make, rows), None)
 
 
 @writes

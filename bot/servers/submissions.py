@@ -1,7 +1,6 @@
 """Members' own jokes: offered, checked against what the server has, and approved or rejected."""
 
 import asyncio
-import unicodedata
 
 from bot import screening
 from bot.app import App
@@ -9,6 +8,7 @@ from bot.errors import Refusal
 from bot.jokes.store import StoredJoke
 from bot.jokes.wording import call
 from bot.ratelimit import Allowance
+from bot.screening import one_line
 from bot.servers import store
 from bot.servers.store import Submission
 from bot.tiers import Place, Tier
@@ -125,11 +125,7 @@ class Submissions:
 
 def _tidy(text: str) -> str:
     """Without control characters, padding or empty lines."""
-    lines = (
-        " ".join("".join(c for c in line if unicodedata.category(c) != "Cc" or c.isspace()).split())
-        for line in unicodedata.normalize("NFC", text).splitlines()
-    )
-    text = "\n".join(filter(None, lines))
+    text = "\n".join(filter(None, map(one_line, text.splitlines())))
     if len(text) > LONGEST or text.count("\n") >= MOST_LINES:
         raise Refusal(f"A joke can have {LONGEST:,} characters on {MOST_LINES} lines at most.")
     if sum(map(str.isalnum, text)) < FEWEST_LETTERS:

@@ -9,11 +9,11 @@ from bot.client import Interaction, TightFive
 from bot.errors import Refusal
 from bot.openmic.rounds import LONGEST_PROMPT, DailyRound, Kind, Length, Round
 from bot.servers.schedule import read_time, write_time
-from bot.servers.zones import describe_zone, read_zone, zones_like
+from bot.servers.zones import describe_zone, read_zone
 from cogs.openmic.play import player_of
 from cogs.openmic.posting import PostingCog
 from cogs.openmic.screens import Pressed, round_card
-from cogs.ui.channels import require_can_post
+from cogs.ui.channels import lacking, require_can_post
 from cogs.ui.checks import (
     asker_of,
     is_moderator,
@@ -23,11 +23,7 @@ from cogs.ui.checks import (
     servers_only,
 )
 from cogs.ui.cog import Cog
-from cogs.ui.options import Suggested
-
-
-async def _zones(interaction: Interaction, typed: str) -> dict[str, str]:
-    return zones_like(typed)
+from cogs.ui.options import Zone
 
 
 class OpenMicCog(Cog):
@@ -47,7 +43,7 @@ class OpenMicCog(Cog):
         prompt: app_commands.Range[str, 1, LONGEST_PROMPT] | None = None,
         length: Literal["quick", "all day"] | None = None,
         daily: app_commands.Range[str, 1, 20] | None = None,
-        zone: app_commands.Transform[str, Suggested(_zones)] | None = None,
+        zone: Zone | None = None,
     ) -> None:
         """Start a game: everyone writes a punchline, everyone votes"""
         if kind and prompt:
@@ -128,15 +124,9 @@ async def _point_to(interaction: Interaction, round: Round) -> None:
 
 def _require_permissions(interaction: Interaction) -> None:
     """A reply needs none, but a round outlives the right to edit one."""
-    held, thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
-    needed = {
-        "View Channel": held.view_channel,
-        "Send Messages": held.send_messages_in_threads if thread else held.send_messages,
-        "Embed Links": held.embed_links,
-        "Read Message History": held.read_message_history,
-    }
-    if lacking := [name for name, has in needed.items() if not has]:
-        raise Refusal(f"To run a round here I need these permissions: {', '.join(lacking)}.")
+    thread = isinstance(interaction.channel, discord.Thread)
+    if missing := lacking(interaction.app_permissions, thread=thread):
+        raise Refusal(f"To run a round here I need these permissions: {missing}.")
 
 
 class Again(Pressed, template=r"openmic:again:(?P<number>\d+)"):

@@ -17,15 +17,13 @@ import discord
 
 from bot.client import TightFive
 from bot.openmic.rounds import DailyRound, Kind, Length, Round, Stage
-from bot.tiers import Place
 from cogs.openmic.screens import round_card
-from cogs.ui.channels import send_for_review, why_cannot_post
+from cogs.ui.channels import anchor_in, available, say_stopped, sent_since, why_cannot_post
 from cogs.ui.checks import place_of
 from cogs.ui.cog import Cog
-from cogs.ui.controls import Card, controls
+from cogs.ui.controls import Card
 from cogs.ui.errors import log_failure
 from cogs.ui.items import custom_ids
-from cogs.ui.text import COLOUR
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +31,6 @@ TICK_SECONDS = 1
 CHECK_SECONDS = 30
 AT_ONCE = 8  # rounds; members' requests share the rate limit
 BURIED = 5  # messages below a round's, after which its next stage is posted afresh
-LOOK_PAST = 200  # messages that may have come between the noted one and ours
 ARCHIVED_THREAD = 50083  # which takes no edit, and is reopened by a new message
 
 
@@ -53,7 +50,7 @@ class PostingCog(Cog):
 
     async def _start_what_is_due(self) -> None:
         for daily in await self._game.schedules_due():
-            if guild := self._guild(daily.guild):
+            if guild := available(self.bot, daily.guild):
                 try:
                     await self._start_daily(guild, daily)
                 except Exception as error:  # it stays due, and must not hold up other servers'
@@ -71,28 +68,15 @@ class PostingCog(Cog):
         busy = await self._game.any_unfinished()
         self._ticker.change_interval(seconds=TICK_SECONDS if busy else CHECK_SECONDS)
         for id, guild in await self._game.due() if busy else ():
-            if self._guild(guild):
+            if available(self.bot, guild):
                 self.attend(id)
-
-    def _guild(self, id: int) -> discord.Guild | None:
-        """An outage is not a lost channel."""
-        guild = self.bot.get_guild(id)
-        return guild if guild and not guild.unavailable else None
 
     async def _start_daily(self, guild: discord.Guild, daily: DailyRound) -> None:
         if "openmic" in self.app.settings.of(guild.id).disabled:
             return
         if fault := why_cannot_post(guild, daily.channel):
             await self._game.schedule(guild.id, None)
-
-            async def card(_: Place) -> Card:
-                text = (
-                    f"It stopped because {fault}. {self.bot.mention('openmic')} sets it up again."
-                )
-                embed = discord.Embed(title="The daily open mic", description=text, colour=COLOUR)
-                return Card(embed=embed, view=controls())
-
-            await send_for_review(self.bot, guild, card)
+            await say_stopped(self.bot, guild, "The daily open mic", fault, "openmic")
         elif all(r.length is Length.QUICK for r in await self._game.running_in(daily.channel)):
             place = place_of(self.app, guild.id, guild.get_channel(daily.channel))
             kind = Kind(daily.kind) if daily.kind else None
@@ -128,7 +112,7 @@ class PostingCog(Cog):
 
     async def _show_in_channel(self, round: Round) -> None:
         channel = self.bot.get_partial_messageable(round.channel)
-        if round.anchor and (arrived := await self._find_sent(channel, round)):
+        if round.anchor and (arrived := await self._find_sent(round)):
             round = await self._adopt(channel, round, arrived)
         if round.message and not await self._would_go_unnoticed(channel, round):
             card, files = await self._draw(round)
@@ -155,22 +139,18 @@ class PostingCog(Cog):
 
     async def _send(self, channel: discord.PartialMessageable, round: Round) -> None:
         card, files = await self._draw(round)
-        anchor = max([message.id async for message in channel.history(limit=1)], default=channel.id)
-        await self._game.save_message(replace(round, anchor=anchor))
+        await self._game.save_message(replace(round, anchor=await anchor_in(channel)))
         # Discord answers a repeated nonce with the first message, for a few minutes. That covers a
         # request that was still on its way when the history was read.
         nonce = f"{round.message or channel.id:x}{round.stage[0]}{round.id:x}"
         sent = await channel.send(**card, files=files, nonce=nonce)
         await self._adopt(channel, round, sent)
 
-    async def _find_sent(
-        self, channel: discord.PartialMessageable, round: Round
-    ) -> discord.Message | None:
+    async def _find_sent(self, round: Round) -> discord.Message | None:
         mark = f"openmic:moderate:{round.id}"
-        async for sent in channel.history(after=discord.Object(round.anchor or 0), limit=LOOK_PAST):
-            if sent.author == self.bot.user and mark in custom_ids(sent):
-                return sent
-        return None
+        return await sent_since(
+            self.bot, round.channel, round.anchor or 0, lambda sent: mark in custom_ids(sent)
+        )
 
     async def _adopt(
         self, channel: discord.PartialMessageable, round: Round, sent: discord.Message

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from contextlib import suppress
 
 import aiohttp
 import discord
@@ -22,19 +21,24 @@ from cogs.headlines import headline_controls, headline_embed
 from cogs.ratings.reactions import RatingCog
 from cogs.servers.boards import board
 from cogs.servers.posting import post_joke
-from cogs.ui.channels import PostingChannel, send_for_review, why_cannot_post
+from cogs.ui.channels import (
+    PostingChannel,
+    anchor_in,
+    available,
+    say_stopped,
+    sent_since,
+    why_cannot_post,
+)
 from cogs.ui.checks import place_of
 from cogs.ui.cog import Cog
-from cogs.ui.controls import Card, controls
 from cogs.ui.errors import log_failure
 from cogs.ui.items import names_in
-from cogs.ui.text import COLOUR, plain
+from cogs.ui.text import plain
 
 log = logging.getLogger(__name__)
 
 CHECK_SECONDS = 30
 AT_ONCE = 4  # servers; many choose the same hour, and members' requests share the rate limit
-LOOK_PAST = 200  # messages that may have come between a claim and its post
 _FINAL = (400, 403, 404)  # trying again would get the same answer
 
 
@@ -44,11 +48,11 @@ class DailyCog(Cog):
         self.every(CHECK_SECONDS, self.post_what_is_due)
 
     async def post_what_is_due(self) -> None:
-        waiting = map(self.bot.get_guild, await self._daily.waiting())
+        waiting = iter(await self._daily.waiting())
 
         async def work() -> None:
-            for guild in waiting:
-                if guild and not guild.unavailable:  # an outage is not a lost channel
+            for id in waiting:
+                if guild := available(self.bot, id):
                     await self._serve(guild)
 
         await asyncio.gather(*(work() for _ in range(AT_ONCE)))
@@ -69,15 +73,7 @@ class DailyCog(Cog):
     async def _stop(self, guild: discord.Guild, reason: str) -> None:
         log.info("The daily post has stopped in server %d: %s", guild.id, reason)
         await self._daily.change(guild.id, stopped=reason)
-
-        async def card(_: Place) -> Card:
-            text = (
-                f"It stopped because {reason}. {self.bot.mention('settings show')} starts it again."
-            )
-            embed = discord.Embed(title="The daily post", description=text, colour=COLOUR)
-            return Card(embed=embed, view=controls())
-
-        await send_for_review(self.bot, guild, card)
+        await say_stopped(self.bot, guild, "The daily post", reason, "settings show")
 
     async def _post(self, guild: discord.Guild) -> None:
         schedule, _ = await self._daily.plan(guild.id)
@@ -93,9 +89,7 @@ class DailyCog(Cog):
             await self._send(schedule, slot, channel)
 
     async def _send(self, schedule: Schedule, slot: float, channel: PostingChannel) -> None:
-        guild = schedule.guild
-        # By id and not by time, so that finding the post again does not depend on our clock.
-        anchor = max([message.id async for message in channel.history(limit=1)], default=channel.id)
+        guild, anchor = schedule.guild, await anchor_in(channel)
         place = place_of(self.app, guild, channel)
         joke = await self._daily.joke(guild, place)
         lines = [f"<@&{schedule.role}>"] * bool(schedule.role)
@@ -122,22 +116,24 @@ class DailyCog(Cog):
 
     async def _resolve(self, schedule: Schedule, claim: Claim) -> None:
         """Look in the channel for a post that was claimed and never recorded."""
-        channel = self.bot.get_partial_messageable(claim.channel)
-        with suppress(discord.NotFound, discord.Forbidden):  # it has since moved elsewhere
-            async for message in channel.history(
-                after=discord.Object(claim.anchor), limit=LOOK_PAST
-            ):
-                unasked = message.author == self.bot.user and not message.interaction_metadata
-                if unasked and claim.joke in names_in(message):
-                    post = Post(message.id, claim.channel, claim.guild, claim.joke)
-                    await self.app.jokes.record(None, (), post)
-                    await self._daily.settle(claim, message.id)
-                    self.bot.dispatch("post_adopted", message.id, claim.slot)
-                    if await (faces := RatingCog.of(self.bot).faces).reserve(post.channel, None):
-                        await faces.add(self.bot, post)
-                    await self._follow_up(schedule, claim)
-                    return
-        await self._daily.release(claim)
+
+        def is_it(message: discord.Message) -> bool:
+            return not message.interaction_metadata and claim.joke in names_in(message)
+
+        try:
+            sent = await sent_since(self.bot, claim.channel, claim.anchor, is_it)
+        except (discord.NotFound, discord.Forbidden):  # the post has since moved elsewhere
+            sent = None
+        if not sent:
+            await self._daily.release(claim)
+            return
+        post = Post(sent.id, claim.channel, claim.guild, claim.joke)
+        await self.app.jokes.record(None, (), post)
+        await self._daily.settle(claim, sent.id)
+        self.bot.dispatch("post_adopted", sent.id, claim.slot)
+        if await (faces := RatingCog.of(self.bot).faces).reserve(post.channel, None):
+            await faces.add(self.bot, post)
+        await self._follow_up(schedule, claim)
 
     async def _follow_up(self, schedule: Schedule, claim: Claim) -> None:
         """Each extra is a silent message of its own, so that it keeps its buttons."""

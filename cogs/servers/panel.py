@@ -280,6 +280,6 @@ async def _daily(app: App, guild: discord.Guild) -> str:
 
 async def _open_mic(app: App, guild: int) -> str:
     text = f"{'Anyone' if app.settings.of(guild).open_mic_for_all else 'A moderator'} starts it"
-    for daily in await app.openmic.schedules(guild):
+    if daily := await app.openmic.schedule_of(guild):
         text += f"\nDaily in <#{daily.channel}> at {write_time(daily.minute)} {plain(daily.zone)}"
     return text

@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.client import Interaction, TightFive
 from bot.errors import Refusal
 from bot.servers.schedule import read_time
-from bot.servers.zones import read_zone, zones_like
+from bot.servers.zones import read_zone
 from bot.tiers import Tier
 from cogs.servers.daily_pages import DailyPost
 from cogs.servers.pages import Content
@@ -17,7 +17,7 @@ from cogs.servers.reports import ruling, take_down
 from cogs.servers.review_pages import Items, Review
 from cogs.ui.checks import servers_only
 from cogs.ui.cog import Cog
-from cogs.ui.options import Suggested
+from cogs.ui.options import Zone
 from cogs.ui.text import plain
 
 Channel = (
@@ -27,10 +27,6 @@ Channel = (
     | discord.StageChannel
     | discord.Thread
 )
-
-
-async def _zones(interaction: Interaction, typed: str) -> dict[str, str]:
-    return zones_like(typed)
 
 
 class SettingsCog(Cog):
@@ -89,7 +85,7 @@ class SettingsCog(Cog):
         interaction: Interaction,
         channel: discord.TextChannel,
         time: app_commands.Range[str, 1, 20],
-        zone: app_commands.Transform[str, Suggested(_zones)],
+        zone: Zone,
         headline: bool | None = None,
         xkcd: bool | None = None,
     ) -> None:

@@ -9,28 +9,34 @@ from bot.client import TightFive
 from bot.errors import Refusal
 from bot.tiers import Place
 from cogs.ui.checks import place_of
-from cogs.ui.controls import Card
+from cogs.ui.controls import Card, controls
 from cogs.ui.errors import log_failure
+from cogs.ui.text import COLOUR
 
 PostingChannel: TypeAlias = discord.TextChannel
 POSTING_TYPES = [discord.ChannelType.text, discord.ChannelType.news]
 
-_NEEDED = {
-    "view_channel": "View Channel",
-    "send_messages": "Send Messages",
-    "embed_links": "Embed Links",
-    "read_message_history": "Read Message History",
-}
+LOOK_PAST = 200  # messages that may have come between an anchor and ours
 
 
-def why_cannot_post(guild: discord.Guild, channel: int) -> str | None:
+def lacking(held: discord.Permissions, *, thread: bool = False) -> str:
+    """The names of the permissions to post that are not held."""
+    needed = {
+        "View Channel": held.view_channel,
+        "Send Messages": held.send_messages_in_threads if thread else held.send_messages,
+        "Embed Links": held.embed_links,
+        "Read Message History": held.read_message_history,
+    }
+    return ", ".join(name for name, has in needed.items() if not has)
+
+
+def why_cannot_post(guild: discord.Guild, id: int) -> str | None:
     """Why the bot cannot post in one of a server's channels."""
-    outlet = guild.get_channel(channel)
-    if not isinstance(outlet, PostingChannel):
+    channel = guild.get_channel(id)
+    if not isinstance(channel, PostingChannel):
         return "the channel is gone"
-    held = outlet.permissions_for(guild.me)
-    lacking = [name for flag, name in _NEEDED.items() if not getattr(held, flag)]
-    return f"I lack these permissions there: {', '.join(lacking)}" if lacking else None
+    missing = lacking(channel.permissions_for(guild.me))
+    return f"I lack these permissions there: {missing}" if missing else None
 
 
 def require_can_post(guild: discord.Guild, channel: int) -> int:
@@ -50,3 +56,39 @@ async def send_for_review(
             await channel.send(**await card(place_of(bot.app, guild.id, channel)))
         except (discord.HTTPException, OSError) as error:
             log_failure("Posting in a review channel", error)
+
+
+async def say_stopped(
+    bot: TightFive, guild: discord.Guild, title: str, reason: str, command: str
+) -> None:
+    """Tell the moderators that something daily has stopped, and which command starts it again."""
+
+    async def card(_: Place) -> Card:
+        text = f"It stopped because {reason}. {bot.mention(command)} starts it again."
+        embed = discord.Embed(title=title, description=text, colour=COLOUR)
+        return Card(embed=embed, view=controls())
+
+    await send_for_review(bot, guild, card)
+
+
+def available(bot: TightFive, id: int) -> discord.Guild | None:
+    """None during an outage of the server, which must not be taken for a lost channel."""
+    guild = bot.get_guild(id)
+    return guild if guild and not guild.unavailable else None
+
+
+async def anchor_in(channel: PostingChannel | discord.PartialMessageable) -> int:
+    """Its newest message. Noted before sending, it says where to look for ours after a crash."""
+    return max([message.id async for message in channel.history(limit=1)], default=channel.id)
+
+
+async def sent_since(
+    bot: TightFive, channel: int, anchor: int, wanted: Callable[[discord.Message], bool]
+) -> discord.Message | None:
+    later = bot.get_partial_messageable(channel).history(
+        after=discord.Object(anchor), limit=LOOK_PAST
+    )
+    async for message in later:
+        if message.author == bot.user and wanted(message):
+            return message
+    return None

@@ -6,6 +6,7 @@ from itertools import islice
 from discord import app_commands
 
 from bot.client import Interaction, TightFive
+from bot.servers.zones import zones_like
 from cogs.ui.text import clip
 
 MAX_CHOICES = 25
@@ -49,3 +50,10 @@ class Suggested(app_commands.Transformer[TightFive]):
 def containing(typed: str, choices: Mapping[str, str]) -> dict[str, str]:
     """The usual `suggest`, for a short list."""
     return {name: value for name, value in choices.items() if typed.casefold() in name.casefold()}
+
+
+async def _zones(interaction: Interaction, typed: str) -> dict[str, str]:
+    return zones_like(typed)
+
+
+Zone = app_commands.Transform[str, Suggested(_zones)]

@@ -190,7 +190,7 @@ async def test_a_daily_round_starts_once_a_day_until_it_is_turned_off(club, tabl
         await table.start(daily="6:30 pm", zone="Paris")
     )
     assert "at 18:30 Europe/Paris" in said(await club.manager.slash(club.general, "settings show"))
-    (daily,) = await club.app.openmic.schedules()
+    daily = await club.app.openmic.schedule_of(club.guild.id)
     await table.wait(club.app.openmic.next_round(daily) - club.app.clock())
     for days in 1, 2:
         await club.env.advance_time(65)
@@ -222,5 +222,5 @@ async def test_a_lost_channel_stops_the_daily_round_and_keeps_the_win(club, tabl
     await club.env.advance_time(35)
     assert len(table.messages(review)) == 1
     assert "It stopped because the channel is gone" in "".join(map(text_of, review.history()))
-    assert await club.app.openmic.schedules() == []
+    assert await club.app.openmic.schedule_of(club.guild.id) is None
     assert await club.app.openmic.wins(club.guild.id, 0, 5) == [("ann", 1)]
