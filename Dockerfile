@@ -1,7 +1,7 @@
 FROM python:3.12-slim
 
 RUN --mount=type=bind,target=/source \
-    pip install --no-cache-dir --constraint /source/constraints.txt /source \
+    pip install --no-cache-dir --constraint /source/constraints.txt "/source[postgres]" \
     && useradd --system --uid 10005 tightfive \
     && install -d -o tightfive -m 700 /data
 
