@@ -36,10 +36,10 @@ async def commands(plan: Plan, only: Sequence[str]) -> None:
             for scene in SCENES:
                 if only and scene.__name__ not in only:
                     continue
-                for size in WARM_UP, *[min(IN_FLIGHT, plan.count)] * ROUNDS:
-                    await scene(await _party(ours, log, servers, size))
-                    if size == WARM_UP:
-                        log.runs.clear()
+                await scene(await _party(ours, log, servers, WARM_UP))
+                log.runs.clear()
+                for _ in range(ROUNDS):
+                    await scene(await _party(ours, log, servers, min(IN_FLIGHT, plan.count)))
                 missing += _report(log.runs)
             if not only:
                 missing += sorted(_left_out(log, ours.discord.rest.commands))
