@@ -110,7 +110,7 @@ def choosing(data: Data) -> None:
         print(f"[{pick.joke}] {data.jokes[pick.joke].text!r}")
     ids = rng.permutation(catalogue.recommender.ids).tolist()
     members = [Member({id: rng.uniform(-10, 10) for id in ids[:n]}, ids[:n]) for n in counts]
-    heading("Choosing and giving a reason, after so many ratings", counts)
+    heading("Choosing, after so many ratings", counts)
     choose = partial(catalogue.choose, allowed=allowed, rng=rng)
     row("CPU time, ms", fastest(*(partial(each, choose, [one] * 20) for one in members)) / 20)
 

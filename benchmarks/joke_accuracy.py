@@ -81,7 +81,7 @@ def choice_of(recommender: Recommender) -> Server:
     def serve(ratings: dict[str, float], unseen: np.ndarray) -> int:
         allowed = np.zeros(len(recommender.ids), bool)
         allowed[: len(unseen)] = unseen
-        return JESTER.index(chooser.choose(Member(ratings, list(ratings)), allowed, rng).joke)
+        return JESTER.index(chooser.choose(Member(ratings, list(ratings)), allowed, rng))
 
     return serve
 

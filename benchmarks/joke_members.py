@@ -48,7 +48,8 @@ def visit(
     """What one member is served, and the ratings that they give to a share `rates` of it."""
     picks, seen, ratings = [], [], {}
     for _ in range(SERVED):
-        pick = catalogue.choose(Member(ratings, seen, likes), catalogue.fitting(Place()), rng)
+        member = Member(ratings, seen, likes)
+        pick = catalogue.explain(member, catalogue.choose(member, catalogue.fitting(Place()), rng))
         picks.append(pick)
         seen.append(pick.joke)
         if rng.random() < rates:

@@ -22,8 +22,8 @@ TOPICS = Path(__file__).parent / "cases" / "joke_topics.tsv"
 
 def first_three(catalogue: JokeCatalogue, topic: Topic) -> list[str]:
     seen, allowed, rng = [], catalogue.fitting(Place()), np.random.default_rng(0)
-    while len(seen) < 3 and (pick := catalogue.choose(Member({}, seen), allowed, rng, None, topic)):
-        seen.append(pick.joke)
+    while len(seen) < 3 and (joke := catalogue.choose(Member({}, seen), allowed, rng, None, topic)):
+        seen.append(joke)
     return seen
 
 

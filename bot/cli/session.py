@@ -115,9 +115,9 @@ class Session:
                 if topic
                 else "You have seen them all. `favorites` has the ones you liked."
             )
-        joke = told[0].joke
+        joke, _, why = await jokes.explain(self._member, told[0].joke.id, self._place)
         await jokes.record(self._member, [joke.id])
-        self._show(joke.id, joke.text, told[0].why)
+        self._show(joke.id, joke.text, why)
         self._showing, self._topic = joke, topic
         if told[0].news:
             self._console.print(harmless(told[0].news), style="yellow")

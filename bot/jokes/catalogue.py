@@ -178,7 +178,7 @@ class JokeCatalogue:
         rng: np.random.Generator,
         server: int | None = None,
         topic: Topic | None = None,
-    ) -> Pick | None:
+    ) -> str | None:
         """The best of the allowed jokes that the member has not seen, if any is left."""
         allowed, relevance = allowed & ~self.mask(member.seen), None
         if topic:

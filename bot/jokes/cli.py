@@ -63,14 +63,16 @@ def joke(
                 raise
             say(str(nothing))
             return
-        await jokes.record(member, [one.joke.id for one in told])
+        news = {one.joke.id: one.news for one in told}
+        explained = [await jokes.explain(member, id, place) for id in news]
+        await jokes.record(member, list(news))
         # They were chosen for variety too. On a topic they are in order already.
-        for one in told if about else sorted(told, key=lambda one: -one.predicted):
+        for one in explained if about else sorted(explained, key=lambda one: -one.predicted):
             id, text = one.joke.id, one.joke.text
             record = {"id": id, "text": text, "predicted": round(one.predicted, 3), "why": one.why}
             emit(as_json, record, f"{text}\n  [{id}] {one.why}\n")
-            if one.news:
-                say(one.news)
+            if news[id]:
+                say(news[id])
         if len(told) < count:
             say(f"You have seen every {content} joke{' of that kind' if topic else ''}.")
             for favourite, score in (await jokes.favourites(member, place))[:5]:

@@ -18,7 +18,7 @@ from bot.jokes import store, wording
 from bot.jokes.catalogue import Joke, JokeCatalogue, Topic
 from bot.jokes.store import History, Post
 from bot.tiers import Place
-from models.jokes.choice import Member, Pick
+from models.jokes.choice import Member
 
 POSTS_KEPT_DAYS = 90
 CLAIM_SECONDS = 60
@@ -38,10 +38,14 @@ class NothingOnTopic(Refusal):
 @dataclass(frozen=True)
 class Told:
     joke: Joke
-    predicted: float
-    why: str  # this and `news` are for the member alone
-    news: str = ""
+    news: str = ""  # for the member alone
     repeat: bool = False  # it is the server's new joke, and the channel has had it already
+
+
+class Explained(NamedTuple):
+    joke: Joke
+    predicted: float
+    why: str  # for the member alone
 
 
 class Rated(NamedTuple):
@@ -78,22 +82,14 @@ class Jokes:
             member, jokes = Member(history.ratings, seen, history.likes), list[Told]()
             while len(jokes) < count:
                 new = None if topic else await self._new(catalogue, account, seen, allowed, place)
-                pick = (
-                    catalogue.explain(member, new, place.guild)
-                    if new
-                    else self._choose(catalogue, member, allowed, posted, place, topic)
-                )
-                if not pick:
+                id = new or self._choose(catalogue, member, allowed, posted, place, topic)
+                if not id:
                     break
-                if not await self._claim(account, pick.joke):
-                    seen.append(pick.joke)
-                    continue
-                why = wording.why(pick, catalogue.jokes, member.ratings, place)
-                news = wording.last_of(catalogue.last_of(pick.joke, member, allowed), place)
-                joke = catalogue.jokes[pick.joke]
-                jokes.append(Told(joke, pick.predicted, why, news, repeat=new in posted))
-                seen.append(joke.id)
-                just_told.append(joke.id)
+                if await self._claim(account, id):
+                    news = wording.last_of(catalogue.last_of(id, member, allowed), place)
+                    jokes.append(Told(catalogue.jokes[id], news, repeat=new in posted))
+                    just_told.append(id)
+                seen.append(id)
             return jokes
 
     def note_posted(self, channel: int | None, joke: str) -> None:
@@ -137,14 +133,14 @@ class Jokes:
         """The ids of a server's own jokes, newest first."""
         return _by_server(await self._fitted.get()).get(guild, ())
 
-    async def explain(self, account: str, id: str, place: Place) -> Told:
+    async def explain(self, account: str, id: str, place: Place) -> Explained:
         catalogue = await self._fitted.get()
         if id not in catalogue.jokes or not catalogue.fitted(id):
             raise Refusal("I no longer have that joke.")
         history = await self.history(account)
         pick = catalogue.explain(Member(history.ratings, (), history.likes), id, place.guild)
         why = wording.why(pick, catalogue.jokes, history.ratings, place)
-        return Told(catalogue.jokes[id], pick.predicted, why)
+        return Explained(catalogue.jokes[id], pick.predicted, why)
 
     async def history(self, member: str) -> History:
         return await store.history(self._app.db, member)
@@ -185,10 +181,10 @@ class Jokes:
         posted: Collection[str],
         place: Place,
         topic: Topic | None,
-    ) -> Pick | None:
+    ) -> str | None:
         for choices in allowed & ~catalogue.mask(posted), allowed:
-            if pick := catalogue.choose(member, choices, self._app.rng, place.guild, topic):
-                return pick
+            if id := catalogue.choose(member, choices, self._app.rng, place.guild, topic):
+                return id
         return None
 
     async def _new(

@@ -116,7 +116,7 @@ def _openers(catalogue: JokeCatalogue, allowed: np.ndarray) -> np.ndarray:
     rng, told = np.random.default_rng(0), list[str]()
     for _ in range(NEWCOMERS):
         seen: list[str] = []
-        while len(seen) < OPENING and (pick := catalogue.choose(Member({}, seen), allowed, rng)):
-            seen.append(pick.joke)
+        while len(seen) < OPENING and (joke := catalogue.choose(Member({}, seen), allowed, rng)):
+            seen.append(joke)
         told += seen
     return catalogue.mask(told)

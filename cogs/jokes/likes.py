@@ -86,17 +86,18 @@ class Why(Control[ui.Button[ui.View]], template=r"joke:why:(?P<joke>.+)", shows=
 
     async def act(self, interaction: Interaction) -> None:
         asker = asker_of(interaction)
-        told = await interaction.client.app.jokes.explain(asker.member, self.joke, asker.place)
-        kinds = dict.fromkeys([*told.joke.subject_keys[:1], *told.joke.forms[:1]])
+        jokes = interaction.client.app.jokes
+        joke, predicted, why = await jokes.explain(asker.member, self.joke, asker.place)
+        kinds = dict.fromkeys([*joke.subject_keys[:1], *joke.forms[:1]])
         buttons = (
             Prefer(how, kind, row)
             for row, kind in enumerate(kinds)
             for how in ("more", "never")
             if may_name(kind, asker.place)
         )
-        why = plain(told.why[0].upper() + told.why[1:], 500)
+        why = plain(why[0].upper() + why[1:], 500)
         await interaction.response.send_message(
-            f"{why}. My guess at your rating: **{signed(round(told.predicted))}**.",
+            f"{why}. My guess at your rating: **{signed(round(predicted))}**.",
             view=controls(*buttons),
             ephemeral=True,
         )

@@ -3,6 +3,7 @@
 A joke's merit is its predicted rating plus a bonus for what the member may love. Two rules come
 before merit, each giving way if no joke meets it: the first jokes are short, good and unlike each
 other, and `LONGEST_RUN` in a row of one kind, or of what they love, are followed by something else.
+Only a shortlist of the jokes that remain is scored.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -14,7 +15,8 @@ import numpy as np
 
 from models.jokes.inputs import QUORUM
 from models.jokes.loves import PROVEN, RECENCY, Loves
-from models.jokes.recommender import Posterior, Recommender
+from models.jokes.recommender import Recommender
+from models.jokes.shortlist import Shortlist
 
 RELEVANCE = 12.0  # points between the joke most on a topic and one that is barely on it
 SKIPS = 100  # the last jokes, among which an unrated one is remembered
@@ -65,6 +67,7 @@ class Chooser:
     def __init__(self, model: Recommender) -> None:
         self._model = model
         self._loves = Loves(model)
+        self._shortlist = Shortlist(model, self._loves)
         self._of_kind = self._loves.jokes
         rated, means, short = model.counts >= QUORUM, model.means[0], model.lengths <= SHORT
         good, best = np.quantile([0, *means[rated]], [0.6, 0.8]).clip(1)
@@ -86,33 +89,64 @@ class Chooser:
         rng: np.random.Generator,
         server: int | None = None,
         relevance: np.ndarray | None = None,  # from 0 to 1, if they asked for a topic
-    ) -> Pick:
+    ) -> str:
         """The next joke among those allowed, of which there must be one."""
-        model = self._model
+        model, loves = self._model, self._loves
         posterior = model.posterior(member.ratings, server)
-        last = model.locate(member.seen[-len(RECENCY) :])
-        last = last[last >= 0]
-
         if relevance is not None:
-            merit = posterior.predicted + RELEVANCE * relevance
+            (jokes,) = allowed.nonzero()
+            bonus = RELEVANCE * relevance[jokes]
         else:
-            love = self._loves.chances(posterior, member.likes)
+            last = model.locate(member.seen[-len(RECENCY) :])
             skipped = model.locate(id for id in member.seen[-SKIPS:] if id not in member.ratings)
-            merit = posterior.predicted + self._loves.bonus(love, last, skipped[skipped >= 0])
+            last, skipped = last[last >= 0], skipped[skipped >= 0]
+            love = loves.chances(posterior, member.likes)
+            points = loves.points(love, last, skipped)
             allowed = _narrow(allowed, self._rules(member, last, love >= LOVED, rng, server))
-        joke = int(np.where(allowed, merit, -np.inf).argmax())
-        if model.ids[joke] in member.ratings:
-            return self.explain(member, model.ids[joke], server)
-        return self._justify(member, posterior, joke, server)
+            jokes = self._shortlist.among(allowed, points, len(member.seen), server)
+            bonus = loves.bonus(points, jokes)
+        return model.ids[jokes[(model.expect(posterior, jokes) + bonus).argmax()]]
 
-    def explain(self, member: Member, joke: str, server: int | None = None) -> Pick:
+    def explain(self, member: Member, id: str, server: int | None = None) -> Pick:
         """Why this joke suits the member, leaving out their own rating of it.
 
         The prediction is the shared model's: the server's could give away a neighbour's rating.
         """
-        others = {id: score for id, score in member.ratings.items() if id != joke}
-        posterior = self._model.posterior(others, None)
-        return self._justify(member, posterior, self._model.positions[joke], server)
+        model, joke = self._model, self._model.positions[id]
+        posterior = model.posterior({j: r for j, r in member.ratings.items() if j != id}, None)
+        predictions, scores = model.expect(posterior), posterior.scores
+        predicted = predictions.item(joke)
+        kinds = np.flatnonzero(model.belongs[joke])
+        for name in compress(self._loves.names, self._of_kind[:, joke]) if member.likes else ():
+            if name in member.likes:
+                return Pick(id, predicted, Reason.STATED, name)
+        if len(scores) and len(kinds):
+            # A kind is liked if its scores are high, and higher than the member's other scores.
+            rated = self._of_kind[kinds].take(posterior.rated, axis=1)
+            tried, totals = rated.sum(axis=1), rated.dot(scores)
+            inside, outside = (
+                totals / (tried + 1),
+                (scores.sum() - totals) / (len(scores) - tried + 1),
+            )
+            lead = (inside >= LIKED) * (inside - outside)
+            if lead.max() >= 1:
+                return Pick(id, predicted, Reason.KIND, model.kinds[kinds[lead.argmax()]])
+            # A high rating raises every joke. It is a reason only for those that it raises most.
+            row = np.concatenate([model.loadings[posterior.view, joke], model.content[joke]])
+            lifts = posterior.weights * posterior.loadings.dot(row - self._average)
+            lifts *= (scores > 0) & (posterior.weights > 0)
+            if lifts.max() >= SMALLEST_REASON:
+                because = model.ids[posterior.rated[lifts.argmax()]]
+                return Pick(id, predicted, Reason.SIMILAR, because=because)
+            untried = kinds[(tried == 0) & ~model.is_form[kinds]]
+            if len(untried) and model.quality[joke] and not self._favourite[joke]:
+                return Pick(id, predicted, Reason.UNTRIED, model.kinds[untried[0]])
+        if self._favourite[joke]:
+            return Pick(id, predicted, Reason.FAVOURITE)
+        if self._added[joke] and self._new(server)[joke]:
+            return Pick(id, predicted, Reason.NEW)
+        best = np.count_nonzero(predictions > predicted) <= BEST * len(model.ids)
+        return Pick(id, predicted, Reason.BEST_LEFT if best else Reason.UNSEEN)
 
     def _rules(
         self,
@@ -147,44 +181,9 @@ class Chooser:
 
     def _new(self, server: int | None) -> np.ndarray:
         local, new = self._model.local, self._added.copy()
-        here = local.entries(server)
+        here = self._model.entries(server)
         new[local.jokes[here][local.raters[here] >= QUORUM]] = False
         return new
-
-    def _justify(self, member: Member, posterior: Posterior, joke: int, server: int | None) -> Pick:
-        model, scores = self._model, posterior.scores
-        id, predicted = model.ids[joke], posterior.predicted.item(joke)
-        kinds = np.flatnonzero(model.belongs[joke])
-        for name in compress(self._loves.names, self._of_kind[:, joke]) if member.likes else ():
-            if name in member.likes:
-                return Pick(id, predicted, Reason.STATED, name)
-        if len(scores) and len(kinds):
-            # A kind is liked if its scores are high, and higher than the member's other scores.
-            rated = self._of_kind[kinds].take(posterior.rated, axis=1)
-            tried, totals = rated.sum(axis=1), rated.dot(scores)
-            inside, outside = (
-                totals / (tried + 1),
-                (scores.sum() - totals) / (len(scores) - tried + 1),
-            )
-            lead = (inside >= LIKED) * (inside - outside)
-            if lead.max() >= 1:
-                return Pick(id, predicted, Reason.KIND, model.kinds[kinds[lead.argmax()]])
-            # A high rating raises every joke. It is a reason only for those that it raises most.
-            row = np.concatenate([model.loadings[posterior.view, joke], model.content[joke]])
-            lifts = posterior.weights * posterior.loadings.dot(row - self._average)
-            lifts *= (scores > 0) & (posterior.weights > 0)
-            if lifts.max() >= SMALLEST_REASON:
-                because = model.ids[posterior.rated[lifts.argmax()]]
-                return Pick(id, predicted, Reason.SIMILAR, because=because)
-            untried = kinds[(tried == 0) & ~model.is_form[kinds]]
-            if len(untried) and model.quality[joke] and not self._favourite[joke]:
-                return Pick(id, predicted, Reason.UNTRIED, model.kinds[untried[0]])
-        if self._favourite[joke]:
-            return Pick(id, predicted, Reason.FAVOURITE)
-        if self._added[joke] and self._new(server)[joke]:
-            return Pick(id, predicted, Reason.NEW)
-        best = np.count_nonzero(posterior.predicted > predicted) <= BEST * len(model.ids)
-        return Pick(id, predicted, Reason.BEST_LEFT if best else Reason.UNSEEN)
 
 
 def _narrow(allowed: np.ndarray, rules: Iterable[np.ndarray]) -> np.ndarray:

@@ -51,7 +51,8 @@ class Loves:
         self._optimism = np.where(broad, KIND_OPTIMISM * OPTIMISM, OPTIMISM).astype(np.float32)
         self._weights = np.where(self._common, COMMON_SHARE, 1).astype(np.float32)
         shares = (PROVEN / (PROVEN + model.counts)).clip(PROVEN_SHARE)
-        self._shares = np.float32(shares * (BRIEF / model.lengths.clip(BRIEF)) ** LENGTH_POWER)
+        brevity = (BRIEF / model.lengths.clip(BRIEF)) ** LENGTH_POWER
+        self._shares = (shares * brevity).astype(np.float32)
 
     def chances(self, posterior: Posterior, likes: Collection[str]) -> np.ndarray:
         inside, residuals = self._strengths.take(posterior.rated, axis=0), posterior.residuals
@@ -65,11 +66,13 @@ class Loves:
             prior = np.where([name in likes for name in self.names], STATED_LOVE, prior)
         return prior / (prior + (1 - prior) * np.exp(-evidence))
 
-    def bonus(self, chances: np.ndarray, recent: np.ndarray, skipped: np.ndarray) -> np.ndarray:
-        """Points for each joke, given the member's last jokes and those that they left unrated."""
+    def points(self, chances: np.ndarray, recent: np.ndarray, skipped: np.ndarray) -> np.ndarray:
+        """What each is worth, given the member's last jokes and those that they left unrated."""
         skips = self._strengths.take(skipped, axis=0).sum(axis=0)
         searching = (1 - chances[~self._common].max()) / (1 + skips)
         points = LOVE * chances + searching * self._optimism * (np.sqrt(chances) - SPENT)
         recently = RECENCY[len(RECENCY) - len(recent) :].dot(self._strengths.take(recent, 0) > 0)
-        points = self._weights * (points - VARIETY * recently * (1 - chances))
-        return self._shares * self._strengths.dot(points.astype(np.float32))
+        return (self._weights * (points - VARIETY * recently * (1 - chances))).astype(np.float32)
+
+    def bonus(self, points: np.ndarray, jokes: np.ndarray) -> np.ndarray:
+        return self._shares[jokes] * self._strengths.take(jokes, axis=0).dot(points)

@@ -41,10 +41,6 @@ class Local(NamedTuple):
     def empty(cls) -> Self:
         return cls._make([*np.empty((6, 0), int), np.empty((0, FACTORS), np.float32)])
 
-    def entries(self, server: int | None) -> slice:
-        found = np.flatnonzero(self.servers == (server or 0))
-        return slice(*self.starts[found[0] : found[0] + 2]) if len(found) else slice(0, 0)
-
 
 class Posterior(NamedTuple):
     """What one member's ratings imply."""
@@ -55,7 +51,8 @@ class Posterior(NamedTuple):
     residuals: np.ndarray  # r - m[O]
     loadings: np.ndarray  # L[O]
     weights: np.ndarray  # C⁻¹ (r - m[O])
-    predicted: np.ndarray  # for every joke
+    taste: np.ndarray  # L[O]ᵀ times the weights
+    means: np.ndarray  # m for every joke, and all that the server adds to its prediction
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +81,15 @@ class Recommender:
     def belongs(self) -> np.ndarray:
         return self.strengths > 0
 
+    @cached_property
+    def _entries(self) -> dict[int | None, slice]:
+        starts = self.local.starts.tolist()
+        return dict(zip(self.local.servers.tolist(), map(slice, starts, starts[1:]), strict=True))
+
+    def entries(self, server: int | None) -> slice:
+        """A server's part of `local`."""
+        return self._entries.get(server, slice(0, 0))
+
     def save(self, file: BinaryIO) -> None:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
         np.savez(file, **arrays.pop("local")._asdict(), **arrays)
@@ -103,19 +109,23 @@ class Recommender:
 
     def predict(self, ratings: Mapping[str, float], server: int | None = None) -> np.ndarray:
         """The member's expected rating of every joke, in the order of `ids`."""
-        return self.posterior(ratings, server).predicted
+        return self.expect(self.posterior(ratings, server))
+
+    def expect(self, posterior: Posterior, jokes: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """The same from a posterior, and for the jokes at these positions."""
+        loadings, taste = self.loadings[posterior.view][jokes], posterior.taste
+        factors = loadings.shape[1]
+        shift = loadings.dot(taste[:factors]) + self.content[jokes].dot(taste[factors:])
+        return np.minimum(np.maximum(posterior.means[jokes] + shift, -LIMIT), LIMIT)
 
     def posterior(self, ratings: Mapping[str, float], server: int | None) -> Posterior:
-        rated, scores = (
-            self.locate(ratings),
-            np.fromiter(ratings.values(), np.float32, len(ratings)),
-        )
-        rated, scores = rated[rated >= 0], scores[rated >= 0]
+        known = [joke for joke in ratings if joke in self.positions]
+        rated, scores = self.locate(known), np.array([ratings[j] for j in known], np.float32)
         view = int(np.add.reduce(self.affinity.take(rated, axis=0)).argmax())
         means, loadings = self.means[view].copy(), self.loadings[view]
         rows = np.concatenate([loadings.take(rated, axis=0), self.content.take(rated, axis=0)], 1)
 
-        local, here = self.local, self.local.entries(server)
+        local, here = self.local, self.entries(server)
         detailed = slice(*local.detailed.searchsorted([here.start, here.stop]))
         shifted, shifts = local.jokes[local.detailed[detailed]], local.loading_shifts[detailed]
         means[local.jokes[here]] += local.shifts[here]
@@ -125,11 +135,10 @@ class Recommender:
 
         residuals = scores - means[rated]
         weights = _solve(rows, self.noise[view][rated], residuals)
-        taste, factors = weights.dot(rows), loadings.shape[1]
-        means += loadings.dot(taste[:factors])
-        means += self.content.dot(taste[factors:])
-        means[shifted] += shifts.dot(taste[:FACTORS])
-        return Posterior(view, rated, scores, residuals, rows, weights, means.clip(-LIMIT, LIMIT))
+        taste = weights.dot(rows)
+        if len(shifted):
+            means[shifted] += shifts.dot(taste[:FACTORS])
+        return Posterior(view, rated, scores, residuals, rows, weights, taste, means)
 
 
 def _solve(loadings: np.ndarray, noise: np.ndarray, residuals: np.ndarray) -> np.ndarray:

@@ -73,9 +73,9 @@ def test_added_jokes_get_a_hearing_once_a_member_has_rated_ten():
 )
 def test_a_choice_is_allowed_and_its_reason_is_true(model, ratings, allowed):
     chooser, member = Chooser(model), Member(ratings, ["gone", *ratings])
-    pick = chooser.choose(member, np.isin(IDS, list(allowed)), np.random.default_rng(0))
-    assert pick.joke in allowed
-    assert pick == chooser.explain(member, pick.joke)
+    chosen = chooser.choose(member, np.isin(IDS, list(allowed)), np.random.default_rng(0))
+    assert chosen in allowed
+    pick = chooser.explain(member, chosen)
     joke, others = JOKES[IDS.index(pick.joke)], ratings.keys() - {pick.joke}
     alike = [ratings[j.id] for j in JOKES if j.id in others and pick.kind in j.subjects + j.forms]
     assert pick.kind in (None, *joke.subjects, *joke.forms)
@@ -98,8 +98,8 @@ def test_kinds_that_are_never_wanted_are_left_out_there_alone(catalogue):
 
 def test_a_topic_is_served_by_relevance_until_it_runs_out(catalogue):
     topic, seen = Topic(relevance={"j7": 0.5, "j9": 1, "gone": 1}), []
-    while pick := catalogue.choose(Member({}, seen), catalogue.fitting(Place()), RNG, topic=topic):
-        seen.append(pick.joke)
+    while joke := catalogue.choose(Member({}, seen), catalogue.fitting(Place()), RNG, topic=topic):
+        seen.append(joke)
     assert seen == ["j9", "j7"]
 
 
@@ -129,7 +129,7 @@ def test_the_first_five_are_short_good_and_varied_with_jester_among_them(downloa
     jokes, seen = downloaded.jokes, []
     for _ in range(5):
         member = Member(dict.fromkeys(seen if score else (), score), seen)
-        seen.append(downloaded.choose(member, downloaded.fitting(Place()), RNG).joke)
+        seen.append(downloaded.choose(member, downloaded.fitting(Place()), RNG))
     first = [jokes[id] for id in seen]
     subjects = [subject for joke in first for subject in joke.subjects]
     assert len(set(subjects)) == len(subjects)
@@ -147,14 +147,15 @@ def test_the_first_five_are_short_good_and_varied_with_jester_among_them(downloa
 def test_a_love_that_is_no_subject_is_found(downloaded, words):
     ratings, loved = {}, re.compile(rf"\b({words})s?\b", re.IGNORECASE).search
     for _ in range(40):
-        id = downloaded.choose(Member(ratings, [*ratings]), downloaded.fitting(Place()), RNG).joke
+        id = downloaded.choose(Member(ratings, [*ratings]), downloaded.fitting(Place()), RNG)
         ratings[id] = 7 if loved(downloaded.jokes[id].text) else -3
     assert [*ratings.values()][10:].count(7) >= 10
 
 
 def test_an_interest_can_be_liked_barred_and_asked_for(downloaded):
     allowed, birds = downloaded.fitting(Place()), downloaded.on(Topic("birds"))
-    pick = downloaded.choose(Member(likes=["birds"]), allowed, RNG)
+    member = Member(likes=["birds"])
+    pick = downloaded.explain(member, downloaded.choose(member, allowed, RNG))
     assert (pick.reason, pick.kind) == (Reason.STATED, "birds")
     assert (downloaded.mask([pick.joke]) & birds).any()
     assert not (downloaded.fitting(Place(), never=["birds"]) & birds).any()

@@ -48,7 +48,8 @@ def serve(model, count, given=(), score=None, likes=(), seed=0):
     chooser, rng, given = Chooser(model), np.random.default_rng(seed), dict(given)
     seen, picks = list(given), []
     for _ in range(count):
-        picks.append(chooser.choose(Member(given, seen, likes), ~np.isin(model.ids, seen), rng))
+        member, unseen = Member(given, seen, likes), ~np.isin(model.ids, seen)
+        picks.append(chooser.explain(member, chooser.choose(member, unseen, rng)))
         seen.append(picks[-1].joke)
         if score:
             given[seen[-1]] = score(int(seen[-1][1:]))
