@@ -18,7 +18,8 @@ from bot.home import CONSENT, IMPORTED, Home, Url
 
 
 def version(session: Session) -> int:
-    if session.value("SELECT to_regclass('schema_version')") is None:
+    """0 if our tables are not there. The name `schema_version` alone may be another program's."""
+    if not all(*session.fetch("SELECT to_regclass('schema_version'), to_regclass('leases')")):
         return 0
     return int(session.value("SELECT version FROM schema_version"))
 
@@ -29,7 +30,7 @@ def migrate(url: Url, back_up: Callable[[], None]) -> None:
             if scripts.after(version(session)):
                 session.run(LOCK, "migrate")
                 _migrate(session, url, back_up)
-        except (asyncpg.DuplicateTableError, asyncpg.UndefinedColumnError) as error:
+        except asyncpg.DuplicateTableError as error:
             raise Refusal(
                 f"{url} holds another program's tables ({error.args[0]}). Give Tight Five a"
                 " database of its own."
