@@ -8,8 +8,12 @@ import numpy as np
 import simcord
 from simcord.backend import serializers
 
+import cogs.peers
 from bot.app import open_app
 from bot.client import PERMISSIONS, TightFive
+
+# A club has no other process to keep up with, and a simulated hour would poll for one 3,600 times.
+cogs.peers.CHECK_SECONDS = 3600
 
 
 class Club:

@@ -3,18 +3,25 @@ import json
 import os
 import shutil
 from contextlib import nullcontext
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from bot.app import open_app
 from bot.cli import main
 from bot.db import meta
-from bot.home import Home
+from bot.db.migrate import migrate
+from bot.home import CACHE, Home
+from bot.jokes import catalogue
+from bot.serve import reduce_gc_pauses
+from models.jokes import features
 from tests import postgres
 from tests.club import open_club
+from tests.stored import copy_files
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -52,36 +59,84 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
-    """A test that has a `home` runs on either database, unless it is marked for one."""
+    """A test that has a `home` or `empty` runs on either database, unless it is marked for one.
+
+    Those of tests/process look into SQLite's file, so there it takes a mark to run on PostgreSQL.
+    """
 
     def wanted(item):
         if not config.getoption("--postgres"):
             return not item.get_closest_marker("postgres")
-        uses_one = "home" in item.fixturenames or item.get_closest_marker("postgres")
-        return uses_one and not item.get_closest_marker("sqlite")
+        if item.get_closest_marker("postgres"):
+            return True
+        either = {"home", "empty"} & {*item.fixturenames} and item.path.parent.name != "process"
+        return either and not item.get_closest_marker("sqlite")
 
     config.hook.pytest_deselected(items=[item for item in items if not wanted(item)])
     items[:] = filter(wanted, items)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_work_twice():
+    """Hundreds of tests start the bot or refit, and would parse the same bundled jokes for it."""
+    parse = catalogue.labelled_jokes
+    bundled, parsed = cache(lambda: parse({})), lru_cache(4)(lambda texts: parse(dict(texts)))
+
+    def labelled_jokes(texts):
+        return dict(parsed(frozenset(item for item in texts.items() if item[0] in bundled())))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(catalogue, "labelled_jokes", labelled_jokes)
+        patch.setattr(features, "terms", cache(features.terms))
+        reduce_gc_pauses()
+        yield
+
+
 @pytest.fixture(scope="session")
-def fresh_home(request, tmp_path_factory):
-    """An installation after a first start, made once and copied for each test."""
-    server = request.config.getoption("--postgres")
-    with postgres.database(server) if server else nullcontext() as url:
-        home = Home(tmp_path_factory.mktemp("fresh"), url)
-        configure(home)
+def made_once(tmp_path_factory, worker_id):
+    """Gives a data folder that an async function has prepared, once for all of xdist's workers."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base if worker_id == "master" else base.parent
 
-        async def start():
-            async with open_club(home):
-                pass
-            async with open_app(home) as app:
-                await app.db.run("DELETE FROM guilds")
-                await meta.drop(app.db, "commands")
+    def made(prepare):
+        root = shared / prepare.__name__
+        with FileLock(root.with_suffix(".lock")):
+            if not root.exists():
+                configure(draft := Home(tmp_path_factory.mktemp("draft")))
+                asyncio.run(prepare(draft))
+                draft.root.rename(root)
+        return Home(root)
 
-        asyncio.run(start())
-        if url:
-            postgres.remember(url)
+    return made
+
+
+async def first_start(home):
+    async with open_club(home):
+        pass
+    async with open_app(home) as app:
+        await app.fitted_headlines.refresh()
+        await app.db.run("DELETE FROM guilds")
+        await meta.drop(app.db, "commands")
+
+
+@pytest.fixture(scope="session")
+def server(request):
+    """The address that `--postgres` gave, if any."""
+    return request.config.getoption("--postgres")
+
+
+@pytest.fixture(scope="session")
+def fresh_home(server, made_once, tmp_path_factory):
+    """An installation after a first start, which is copied for each test."""
+    on_sqlite = made_once(first_start)
+    if not server:
+        yield on_sqlite
+        return
+    with postgres.database(server) as url:
+        configure(home := Home(tmp_path_factory.mktemp("fresh"), url))
+        migrate(home)
+        copy_files(on_sqlite, home, CACHE)
+        postgres.remember(url)
         yield home
 
 
@@ -99,6 +154,15 @@ def home(fresh_home, tmp_path, monkeypatch):
         postgres.reset(url)
         monkeypatch.setenv("TIGHTFIVE_DATABASE_URL", url.secret)
     return Home(root, url)
+
+
+@pytest.fixture
+def empty(server, tmp_path):
+    """An installation before its first start."""
+    (root := tmp_path / "empty").mkdir()
+    with postgres.database(server) if server else nullcontext() as url:
+        configure(home := Home(root, url))
+        yield home
 
 
 @pytest.fixture

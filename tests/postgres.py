@@ -20,7 +20,7 @@ from urllib.parse import urlsplit
 from bot.db.postgres.blocking import connect
 from bot.home import Url
 
-_TABLES = "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename != 'files'"
+_TEMPORARY = tempfile.gettempdir()  # before a terminal command moves it into its data folder
 
 
 class Server:
@@ -44,7 +44,7 @@ class Server:
         self._user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL will not run as root
 
     def __enter__(self):
-        self._folder = Path(tempfile.mkdtemp(prefix="tightfive-postgres-"))
+        self._folder = Path(tempfile.mkdtemp(prefix="tightfive-postgres-", dir=_TEMPORARY))
         self.log = self._folder / "log"
         try:
             self._create()
@@ -114,19 +114,25 @@ def database(server):
             session.run(f"DROP DATABASE {name} WITH (FORCE)")
 
 
+def tables(session):
+    """In the order of their making, which is one that their foreign keys allow."""
+    sql = "SELECT relname FROM pg_stat_user_tables WHERE schemaname = 'public' ORDER BY relid"
+    return [name for (name,) in session.fetch(sql)]
+
+
 def remember(url):
     """Keeps a copy of the rows for `reset`, which is far quicker than making a database."""
     with connect(url) as session:
-        tables = [name for (name,) in session.fetch(_TABLES)]
+        small = [name for name in tables(session) if name != "files"]
         session.run("CREATE SCHEMA fresh")
-        for table in (*tables, "files"):
+        for table in (*small, "files"):
             session.run(f"CREATE TABLE fresh.{table} AS TABLE {table}")
-        steps = "".join(f"DELETE FROM {t}; INSERT INTO {t} TABLE fresh.{t};" for t in tables)
+        steps = "".join(f"DELETE FROM {t}; INSERT INTO {t} TABLE fresh.{t};" for t in small)
         session.run(f"""
             CREATE PROCEDURE reset() LANGUAGE sql AS $$
                 SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
-                WHERE datname = current_database() AND pid != pg_backend_pid()
-                  AND backend_type = 'client backend';
+                WHERE datname = current_database() AND backend_type = 'client backend'
+                  AND pid != pg_backend_pid() AND pid IN (SELECT pid FROM pg_locks);
                 {steps}
                 DELETE FROM files WHERE version NOT IN (SELECT version FROM fresh.files);
                 INSERT INTO files

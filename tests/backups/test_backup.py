@@ -13,6 +13,7 @@ from bot.db.files import files_of
 from bot.home import Home, drafting
 from bot.privacy.consent import Consent
 from tests.conftest import configure
+from tests.stored import put
 
 DAY = 86400
 
@@ -26,14 +27,14 @@ def rated(tightfive, user="me"):
 def saved(tightfive, home, tmp_path):
     tightfive("rate", "jester:1", "4")
     tightfive("rate", "jester:2", "-4", "--user", "sam")
-    home.imported.mkdir(exist_ok=True)
-    (home.imported / "corpus.txt").write_text("kept")
+    put(home, "imported/corpus.txt", b"kept")
     assert tightfive("backup", tmp_path / "saved.zip").status == 0
     return tmp_path / "saved.zip"
 
 
 def test_a_backup_restores_on_a_new_machine(tightfive, saved, tmp_path, monkeypatch):
     monkeypatch.setenv("TIGHTFIVE_HOME", str(tmp_path / "new"))
+    monkeypatch.delenv("TIGHTFIVE_DATABASE_URL", raising=False)
     assert rated(tightfive) == {}
     assert tightfive("restore", saved).status == 0
     assert rated(tightfive) == {"jester:1": 4}
@@ -60,6 +61,7 @@ def test_a_restore_does_not_bring_back_the_forgotten(tightfive, saved, tmp_path)
     assert rated(tightfive, "sam") == {"jester:3": 1}
 
 
+@pytest.mark.sqlite
 def test_a_damaged_database_points_to_restore_which_mends_it(tightfive, home, saved):
     home.sqlite.write_bytes(b"not a database" * 1000)
     for command in ("joke", "doctor"):

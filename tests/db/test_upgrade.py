@@ -7,7 +7,6 @@ import pytest
 from bot.app import open_app
 from bot.backups.service import restore
 from bot.db.sqlite import connect
-from bot.home import Home
 from bot.jokes.catalogue import load_catalogue
 from bot.ratings.scale import FACES, MINUS
 from bot.ratings.store import Reaction
@@ -15,15 +14,14 @@ from bot.tiers import Tier
 from tests.db.released import ANN, BOB, CAT, FIRST_POST, GUILD, OTHER_GUILD, format_5
 
 
-@pytest.fixture(params=["folder", "backup"])
-async def upgraded(request, tmp_path):
+@pytest.fixture(params=[pytest.param("folder", marks=pytest.mark.sqlite), "backup"])
+async def upgraded(request, empty, tmp_path):
     home = format_5(tmp_path / "released")
     if request.param == "backup":
         with zipfile.ZipFile(tmp_path / "old.zip", "w") as backup:
             backup.writestr("made-at.txt", "1798000100.0")
             backup.write(home.sqlite, "tightfive.db")
-        home = Home(tmp_path / "new")
-        home.root.mkdir()
+        home = empty
         assert not (await restore(home, tmp_path / "old.zip", 0, force=False)).choices_known
     async with open_app(home) as app:
         yield app
@@ -60,6 +58,7 @@ async def test_all_that_a_server_had(upgraded):
     assert len((await upgraded.privacy.export(ANN))["specials_seen"]) == 1
 
 
+@pytest.mark.sqlite
 async def test_the_schema_is_a_new_ones_and_rejected_headlines_are_gone(upgraded, home):
     def schema(home):
         with connect(home.sqlite) as db:

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from bot.db.sqlite import connect
 from bot.headlines.card import HEIGHT, WIDTH
 from bot.headlines.service import Assignment
 from bot.headlines.stylebook import stylebook
 from bot.tiers import Tier
 from cogs.headlines import headline_text
 from tests.club import custom_ids, text_of
+from tests.stored import another_writer
 
 
 async def ask(club, member=None, **options):
@@ -157,7 +157,7 @@ async def test_a_headline_and_a_vote_are_answered_while_nothing_can_be_written(c
     def releasing(answer):
         async def answered(*args, **options):
             await answer(*args, **options)
-            other.execute("COMMIT")
+            release()
 
         return answered
 
@@ -165,22 +165,22 @@ async def test_a_headline_and_a_vote_are_answered_while_nothing_can_be_written(c
     for name in ("defer", "send_message", "edit_message"):
         answer = getattr(discord.InteractionResponse, name)
         monkeypatch.setattr(discord.InteractionResponse, name, releasing(answer))
-    with connect(club.app.home.sqlite) as other:
-        other.execute("BEGIN IMMEDIATE")
+    with another_writer(club.home) as (hold, release):
+        hold()
         message = (await ask(club, starring="me")).response
-        other.execute("BEGIN IMMEDIATE")
+        hold()
         await press(club, club.bob, message, "up$")
     assert [(voted.up, voted.name) for voted in await top(club)] == [(1, "ann")]
 
 
 async def test_a_vote_counts_while_its_headline_still_waits_to_be_written(app):
     story = await app.headlines.write(Assignment(guild=1))
-    with connect(app.home.sqlite) as other:
-        other.execute("BEGIN IMMEDIATE")
+    with another_writer(app.home) as (hold, release):
+        hold()
         saving = app.headlines.save(story)
         voting = asyncio.ensure_future(app.headlines.vote(story.id, 1, "7", funny=True))
         assert (await app.headlines.write(Assignment(guild=1))).text != story.text
-        other.execute("COMMIT")
+        release()
     assert (await asyncio.gather(voting, saving))[0] == (1, 0)
 
 

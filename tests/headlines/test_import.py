@@ -6,15 +6,15 @@ import pytest
 
 from bot import screening
 from bot.app import open_app
-from bot.db.sqlite import connect
 from bot.errors import Refusal
 from bot.headlines import store, training
 from bot.headlines.importer import fit_keys, is_known_corpus, key_of, packed_hashes, screen
 from bot.headlines.service import Assignment
 from bot.headlines.stylebook import known_copies, name_for_card, stylebook
-from models.headlines.ngram import HeadlineModel
 from models.headlines.parsing import split_line
 from models.headlines.training import learnable
+from tests.headlines.conftest import headline_model
+from tests.stored import cut_short, rows, saved_model
 
 MONOCLE = "WOW!!! Rapper Zorbo Quux Shows Off His New Monocle At The Airport!!! (Pics)"
 SENATE = "The Senate Votes On The Budget Bill After A Long Debate"
@@ -26,11 +26,6 @@ OWN = [
 COPY = ["votes", "on", "the", "budget", "bill", "after", "a", "long"]
 
 
-def saved_model(home):
-    (saved,) = home.cache.glob("headline/*.model")
-    return saved
-
-
 async def test_an_operators_corpus_is_screened_masked_and_picked_up_by_a_running_bot(
     app, home, book, short_starter
 ):
@@ -38,7 +33,7 @@ async def test_an_operators_corpus_is_screened_masked_and_picked_up_by_a_running
     await running.write()
     async with open_app(home) as terminal:
         first = await terminal.headlines.import_lines("own.txt", OWN)
-        saved = saved_model(home)
+        saved = saved_model(home, "headline")
         again = await terminal.headlines.import_lines("own.txt", [(n, t.upper()) for n, t in OWN])
     assert (first.added, first.rejected, again.added, again.unchanged) == (1, 2, 0, 1)
     assert first.problems == (
@@ -48,24 +43,23 @@ async def test_an_operators_corpus_is_screened_masked_and_picked_up_by_a_running
     told = [story.text for story in islice(await running.stories(Assignment(about="monocle")), 30)]
     assert any(re.search("Shows Off (His|Her) New Monocle", text) for text in told)
     assert "Zorbo" not in str(told)
-    assert HeadlineModel.load(saved).copies.copied(COPY, book.lexicon)
-    assert saved_model(home) == saved
-    with connect(home.sqlite) as db:
-        assert not re.search("Zorbina|Senate", "".join(db.iterdump()))
+    assert headline_model(home).copies.copied(COPY, book.lexicon)
+    assert saved_model(home, "headline") == saved
+    assert re.findall("Monocle|Zorbina|Senate", repr(rows(home))) == ["Monocle"]
 
 
 async def test_a_dry_run_counts_the_same_and_stores_nothing(app, home):
-    saved = saved_model(home)
+    saved = saved_model(home, "headline")
     report = await app.headlines.import_lines("own.txt", [*OWN, OWN[0]], dry_run=True)
     assert (report.added, report.rejected, report.duplicates) == (1, 2, 1)
-    assert (await app.headlines.imported_lines(), saved_model(home)) == (0, saved)
+    assert (await app.headlines.imported_lines(), saved_model(home, "headline")) == (0, saved)
 
 
 @pytest.mark.parametrize("texts", [[MONOCLE.upper(), SENATE, "Another"], None], ids=["some", "all"])
 async def test_removed_lines_are_unlearned(app, home, book, short_starter, texts):
     await app.headlines.import_lines("own.txt", OWN)
     assert await app.headlines.remove_lines(texts) == 1
-    model = HeadlineModel.load(saved_model(home))
+    model = headline_model(home)
     assert "monocle" not in {step.word for step in model.ngrams.steps}
     assert not model.copies.copied(COPY, book.lexicon)
 
@@ -113,10 +107,9 @@ async def test_a_saved_model_is_not_trained_again(app, monkeypatch):
 
 
 async def test_a_damaged_model_is_trained_again(app, home, short_starter):
-    saved = saved_model(home)
-    saved.write_bytes(saved.read_bytes()[:1000])
+    cut_short(home, saved_model(home, "headline"), 1000)
     assert (await app.headlines.write()).text
-    assert HeadlineModel.load(saved).leads
+    assert headline_model(home).leads
 
 
 async def test_a_failed_fit_is_not_tried_again_for_each_request(app, home):
@@ -126,7 +119,7 @@ async def test_a_failed_fit_is_not_tried_again_for_each_request(app, home):
         children.append(job)
         raise ChildProcessError
 
-    saved_model(home).unlink()
+    app.files.delete(saved_model(home, "headline"))
     app.run_in_worker = killed
     for _ in range(3):
         with pytest.raises((ChildProcessError, Refusal)):

@@ -3,10 +3,12 @@ import io
 
 import pytest
 
+from bot.db.files import files_of
 from bot.jokes.catalogue import load_catalogue
 from bot.ratings.store import all_ratings
 from models.jokes.recommender import Recommender
 from tests.importing.samples import save
+from tests.stored import saved_model
 
 
 def predict(tightfive, tmp_path, content):
@@ -18,7 +20,7 @@ def test_every_joke_is_predicted_for_every_user_and_nothing_is_stored(tightfive,
     given = "user,joke,rating\nfan,2,9\ncritic,jester:133,-9\nfan,starter:1,8\n"
     ran, rows = predict(tightfive, tmp_path, given)
     assert ran.status == 0 and len(rows) == 2 * len(load_catalogue(home.database))
-    model = Recommender.load(*(home.cache / "joke").glob("*.model"))
+    model = Recommender.load(io.BytesIO(files_of(home).read(saved_model(home, "joke"))))
     expected = dict(zip(model.ids, model.predict({"jester:2": 9, "starter:1": 8}), strict=True))
     printed = {row["joke"]: float(row["predicted"]) for row in rows if row["user"] == "fan"}
     assert printed == pytest.approx(expected, abs=0.001)

@@ -1,10 +1,12 @@
 import pytest
 
 from bot.app import open_app
+from bot.db.files import files_of
 from bot.jokes import store
 from bot.jokes.catalogue import Topic
 from bot.jokes.store import StoredJoke
 from bot.tiers import Place, Tier
+from tests.stored import cut_short, saved_model
 
 
 async def test_a_refit_waits_for_the_interval_and_for_new_ratings(app):
@@ -43,7 +45,6 @@ async def test_a_failed_refit_keeps_the_old_model(app):
 
 
 def test_a_damaged_model_is_fitted_again(tightfive, home):
-    (model,) = (home.cache / "joke").iterdir()
-    model.write_bytes(model.read_bytes()[:5000])
+    cut_short(home, model := saved_model(home, "joke"), 5000)
     assert len(tightfive("joke", "--json").records) == 1
-    assert model.stat().st_size > 5000
+    assert len(files_of(home).read(model)) > 5000

@@ -7,6 +7,7 @@ from bot.tiers import Tier
 from tests.club import text_of
 from tests.openmic.table import ANNS, BOBS, custom_ids, said
 from tests.servers.scene import assert_inert, with_review_channel
+from tests.stored import holds
 
 DAY = 86_400
 
@@ -159,8 +160,9 @@ async def test_entries_and_votes_are_exported_deleted_and_swept(club, table):
     assert await club.app.openmic.wins(club.guild.id, 0, 5) == [("ann", 1)]
     assert await club.app.openmic.wins(club.guild.id, club.app.clock() - 7 * DAY, 5) == []
 
+    assert holds(club.home, ANNS)
     await privacy.forget(ann, opt_out=True)
-    assert ANNS.encode() not in club.home.sqlite.read_bytes()
+    assert not holds(club.home, ANNS)
     await table.start()
     assert "You have opted out" in said(await table.write(club.ann, ANNS))
 

@@ -16,15 +16,10 @@ from bot.shards import ALL
 from bot.tiers import Tier
 from tests.club import joke_in, rate_by_menu, text_of
 from tests.ratings.crowd import rate_all
+from tests.stored import holds
 
 # A column that could hold a person's id under another name would escape export and deletion.
 PERSONAL = ("user", "author", "reporter", "voter", "owner", "manager", "member_", "_member", "_by")
-
-
-def on_disk(home, text):
-    return any(
-        text.encode() in path.read_bytes() for path in home.root.rglob("*") if path.is_file()
-    )
 
 
 async def press(member, channel, *labels):
@@ -34,6 +29,7 @@ async def press(member, channel, *labels):
     return result
 
 
+@pytest.mark.sqlite
 async def test_every_member_id_is_in_a_column_called_member(app):
     columns = await app.db.read(
         """SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c
@@ -63,13 +59,13 @@ async def test_deletion_takes_a_confirmation_and_old_reactions_do_not_undo_it(cl
     await club.ann.react(post, FACES[4])
     await club.bob.react(post, FACES[4])
     await press(club.ann, club.general, "Delete my data", "Cancel")
-    assert await jokes.ratings(ann)
+    assert await jokes.ratings(ann) and holds(club.home, ann)
     await press(club.ann, club.general, "Delete my data", "Yes, delete it all")
     await club.restart()
     assert await club.app.db.read("SELECT account FROM ratings JOIN members USING (member)") == [
         (str(club.bob.id),)
     ]
-    assert not on_disk(club.home, ann)
+    assert not holds(club.home, ann)
 
 
 async def test_a_read_back_in_progress_does_not_undo_a_deletion(app):
@@ -99,7 +95,7 @@ async def test_an_opted_out_member_gets_jokes_and_leaves_no_trace(club):
     assert joke_in(first) != joke_in(post)
     assert "opted out" in text_of(await rate_by_menu(club.ann, post, 3))
     assert "opted out" in text_of((await club.ann.slash(club.general, "favorites")).response)
-    assert not on_disk(club.home, str(club.ann.id))
+    assert not holds(club.home, str(club.ann.id))
     await press(club.ann, club.general, "Opt back in")
     await rate_by_menu(club.ann, post, 3)
     assert await club.app.db.read("SELECT score FROM ratings") == [(3,)]
@@ -112,6 +108,7 @@ async def test_only_opting_out_says_that_nothing_more_is_kept(club):
         assert ("opt back in" in text_of(panel)) == said
 
 
+@pytest.mark.sqlite
 async def test_no_copy_lingers_in_a_page_that_was_split(app):
     rng = random.Random(0)
     members = [str(rng.randrange(10**17, 10**18)) for _ in range(400)]

@@ -168,7 +168,7 @@ async def test_opting_out_withdraws_a_joke_and_stores_no_more(club):
     reply = await club.manager.click(review.last_message, label="Approve as clean")
     assert "walrus" not in text_of(reply.response)
     assert not custom_ids(reply.response)
-    assert await club.app.db.read("SELECT id FROM jokes UNION SELECT id FROM submissions") == []
+    assert await club.app.db.read("SELECT text FROM jokes UNION SELECT text FROM submissions") == []
 
 
 async def test_a_saved_message_is_announced_and_its_author_sees_how_it_did(club):

@@ -6,6 +6,7 @@ import discord
 from bot.tiers import Tier
 from tests.club import custom_ids, joke_in, text_of
 from tests.servers.scene import refusal_in
+from tests.stored import saved_model
 from tests.tastes.audience import jokes_of, rate, stock
 
 
@@ -118,8 +119,7 @@ async def test_without_a_chart_the_shares_are_still_there(club):
 
 async def test_no_reply_waits_for_a_first_fit(club, monkeypatch):
     await rate(club.app, club.ann.id, "animals", "work")
-    (saved,) = (club.home.cache / "taste").iterdir()
-    saved.unlink()
+    club.app.files.delete(saved_model(club.home, "taste"))
     model = club.app.fitted_tastes
     model.model, model.version = None, ""
     steps = Mock()

@@ -4,6 +4,7 @@ import pytest
 
 from bot.app import open_app
 from tests.ratings.crowd import rate_all
+from tests.stored import cut_short, saved_model
 from tests.tastes.audience import jokes_of, rate, stock
 
 
@@ -32,7 +33,7 @@ async def test_a_few_new_ratings_are_not_worth_a_fit_but_a_deletion_is(app, fits
     assert not fits
     await app.privacy.forget("ann")
     await an_hour_passes(app)
-    assert len(fits) == len(list((app.home.cache / "taste").iterdir())) == 1
+    assert len(fits) == len(app.files.versions("cache/taste")) == 1
 
 
 @pytest.mark.parametrize(("prefix", "counts"), [("local:", True), ("", False)])
@@ -82,8 +83,7 @@ async def test_a_failed_fit_leaves_the_old_model_and_is_not_retried_at_once(app,
 
 @pytest.mark.parametrize("kept", [0, 500])
 async def test_a_damaged_model_is_fitted_again(app, fits, kept):
-    (path,) = (app.home.cache / "taste").iterdir()
-    path.write_bytes(path.read_bytes()[:kept])
+    cut_short(app.home, saved_model(app.home, "taste"), kept)
     async with open_app(app.home) as restarted:
         await restarted.fitted_tastes.refresh()
         assert restarted.fitted_tastes.model.names == app.fitted_tastes.model.names
