@@ -7,7 +7,7 @@ from bot.errors import Refusal
 from bot.importing.files import File
 from bot.importing.report import Imported, Request
 from bot.importing.tables import text_tables
-from bot.importing.text import tidy
+from bot.importing.text import tidy, without_list_marks
 
 MAX_HEADLINES = 200_000
 SYNONYMS = {"text": "headline headlines headlinetext title titles text content"}
@@ -25,7 +25,7 @@ def read_headlines(file: File, request: Request, report: Imported) -> list[tuple
     filled = list(islice((pair for pair in cells if pair[1].strip()), MAX_HEADLINES + 1))
     if len(filled) > MAX_HEADLINES:
         raise Refusal(f"{file.name} has over {MAX_HEADLINES:,} lines. Import a part of it.")
-    lines = [(where, _LINKS.sub("", " ".join(tidy(text[:2000]).split()))) for where, text in filled]
-    if lines:
-        report.first, report.last = lines[0][1], lines[-1][1]
-    return lines
+    tidied = (" ".join(tidy(text[:2000]).split()) for _, text in filled)
+    if texts := without_list_marks([_LINKS.sub("", text) for text in tidied]):
+        report.first, report.last = texts[0], texts[-1]
+    return [(where, text) for (where, _), text in zip(filled, texts, strict=True)]

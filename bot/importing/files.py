@@ -24,7 +24,7 @@ MAX_LINE = 200_000  # characters
 MAX_FILES = 5000  # in a folder or an archive
 MAX_NESTING = 3
 
-_ZIP, _GZIP, _XLS = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
+_ZIP, _GZIP, _TAR, _XLS = b"PK\x03\x04", b"\x1f\x8b", b"ustar", b"\xd0\xcf\x11\xe0"
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError)
 
 
@@ -107,13 +107,14 @@ def unpack(file: File) -> list[File]:
 
     def descend(outer: File, depth: int) -> None:
         nonlocal room
-        if not (members := _members(outer)):
+        packed = outer.data.startswith((_ZIP, _GZIP)) or outer.data[257:262] == _TAR
+        if not packed or outer.is_workbook:
             found.append(outer)
             return
         if depth == MAX_NESTING:
             raise Refusal(f"{file.name} has archives in archives, over {MAX_NESTING} deep.")
         with _intact(outer.name):
-            for name, stream in members:
+            for name, stream in _members(outer):
                 inner = File(name, File.receive(file.name, stream, room).data)
                 room -= len(inner.data)
                 descend(inner, depth + 1)
@@ -124,35 +125,23 @@ def unpack(file: File) -> list[File]:
     return found
 
 
-_Members = Iterator[tuple[str, IO[bytes] | gzip.GzipFile]]
-
-
-def _members(file: File) -> _Members | None:
+def _members(file: File) -> Iterator[tuple[str, IO[bytes] | gzip.GzipFile]]:
     if file.data.startswith(_GZIP):
-        stream = gzip.GzipFile(fileobj=io.BytesIO(file.data))
-        return iter([(file.name.removesuffix(".gz"), stream)])
-    if file.data[257:262] == b"ustar":
-        return _tar_members(file)
-    return _zip_members(file) if file.data.startswith(_ZIP) and not file.is_workbook else None
-
-
-def _zip_members(file: File) -> _Members:
-    with file.as_zip() as archive:
-        if {"mimetype", "[Content_Types].xml"} & set(archive.namelist()):
-            raise Refusal(f"{file.name} is a kind of document that I cannot read. Save it as CSV.")
-        for member in archive.infolist():
-            if member.flag_bits & 1:
-                raise Refusal(f"{file.name} has a password. Unpack it and import the folder.")
-            if not member.is_dir() and not _hidden(member.filename):
-                yield f"{file.name}/{member.filename}", archive.open(member)
-
-
-def _tar_members(file: File) -> _Members:
-    with tarfile.open(fileobj=io.BytesIO(file.data), mode="r:") as archive:
-        for member in archive:
-            stream = archive.extractfile(member) if member.isfile() else None
-            if stream and not _hidden(member.name):
-                yield f"{file.name}/{member.name}", stream
+        yield file.name.removesuffix(".gz"), gzip.GzipFile(fileobj=io.BytesIO(file.data))
+    elif file.data[257:262] == _TAR:
+        with tarfile.open(fileobj=io.BytesIO(file.data), mode="r:") as tar:
+            for entry in tar:
+                if entry.isfile() and not _hidden(entry.name) and (it := tar.extractfile(entry)):
+                    yield f"{file.name}/{entry.name}", it
+    else:
+        with file.as_zip() as archive:
+            if {"mimetype", "[Content_Types].xml"} & set(archive.namelist()):
+                raise Refusal(f"{file.name} is a document that I cannot read. Save it as CSV.")
+            for member in archive.infolist():
+                if member.flag_bits & 1:
+                    raise Refusal(f"{file.name} has a password. Unpack it and import the folder.")
+                if not member.is_dir() and not _hidden(member.filename):
+                    yield f"{file.name}/{member.filename}", archive.open(member)
 
 
 def _hidden(name: str) -> bool:

@@ -27,6 +27,7 @@ from bot.specials.reader import read_specials
 # In a folder or an archive, --kind speaks only for files like these.
 _DATA = re.compile(r"(?!readme|licen[cs]e|copying).*\.(?:[ct]sv|txt|dat|(?:nd)?jsonl?|xlsx?)", re.I)
 _MARKUP = re.compile(r"\.(?:html?|js|pdf|py|rtf|sql|toml|xml|ya?ml)")
+_MARKUP_START = re.compile(rb"\W{0,20}(?:<(?:!doctype|html|\?xml)|{\\rtf|%PDF)", re.IGNORECASE)
 
 
 @dataclass
@@ -108,8 +109,8 @@ class _Intake:
             )
         if not alone and not _is_data(file, kind):
             raise Refusal(f"{file.name} may be paperwork. To import it, name it by itself.")
-        if _MARKUP.fullmatch(file.suffix):
-            raise Refusal(f"I cannot read {file.suffix} files. Save {file.name} as text or CSV.")
+        if _MARKUP.fullmatch(file.suffix) or _MARKUP_START.match(file.data):
+            raise Refusal(f"{file.name} is markup or code, which I cannot read. Save it as text.")
         report, request = Imported(file.name, kind), self._request
         if kind == "ratings":
             self._take_ratings(file)

@@ -42,17 +42,19 @@ def json_records(file: File, report: Imported) -> list[tuple[str, dict[str, str]
         return [
             (where, dict(_flattened(record)))
             for where, document in json_documents(file, report)
-            for record in _records(document, {}, listed=bool(where))
+            for record in _records(document, {}, report, listed=bool(where))
         ]
     except RecursionError:
         raise Refusal(f"{file.name} is nested too deeply.") from None
 
 
-def _records(value: Any, outer: dict[str, Any], listed: bool = False) -> Iterator[dict[str, Any]]:
+def _records(
+    value: Any, outer: dict[str, Any], report: Imported, listed: bool = False
+) -> Iterator[dict[str, Any]]:
     """Each takes the flags and the category of whatever it is wrapped in."""
     if isinstance(value, list) and not listed:
         for item in value:
-            yield from _records(item, outer, listed=True)
+            yield from _records(item, outer, report, listed=True)
     elif isinstance(value, list):
         yield {f"#{n}": cell for n, cell in enumerate(value)} | outer
     elif not isinstance(value, dict):
@@ -67,11 +69,13 @@ def _records(value: Any, outer: dict[str, Any], listed: bool = False) -> Iterato
             yield from (dict(zip(lists, row, strict=True)) for row in zip_longest(*lists.values()))
         elif wrapped := named or lists or (inner if len(inner) == 1 < len(value) else {}):
             outer = outer | {k: v for k, v in value.items() if type(v) is bool or k in _INHERITED}
+            report.ignored += sorted(lists.keys() - wrapped.keys() - outer.keys())
             for key, items in wrapped.items():
-                yield from _records(items, outer | ({"group": key} if len(wrapped) > 1 else {}))
+                group = {"group": key} if len(wrapped) > 1 else {}
+                yield from _records(items, outer | group, report)
         else:  # keyed by id
             for key, item in value.items():
-                yield from _records(item, outer | {"key": key}, listed=len(value) > 1)
+                yield from _records(item, outer | {"key": key}, report, listed=len(value) > 1)
 
 
 def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -18,8 +18,11 @@ Synonyms = Mapping[str, str]  # each field's possible headings, the likeliest fi
 
 SAMPLE = 50  # rows in which to look for the header
 
-_SEPARATORS = ("\t", ";", "|", "<>", "::", ",")  # on a tie the earlier wins: prose has commas
-_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{"\]]))')
+# On a tie the earlier wins: prose has commas.
+_SEPARATORS = ("\t", ";", "||", "|", "<>", "::", ",")
+_GLUE = re.compile(r"[?.!]( ?)([%~^*#_/:@$=&+>]+)\1\w")  # between a set-up and its punchline
+_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{"\'`\]]))')
+_TITLE = re.compile(r"(?=.*(?:joke|pun|headline)s?\b)\w+(?: \w+){0,3}", re.IGNORECASE)
 _ORNAMENT = re.compile(r"\(.*?\)|\[.*?\]|[\W_]")
 _QUOTED_CELL = re.compile(r'^"((?:[^"]|"")++)" *$', re.MULTILINE)
 
@@ -46,7 +49,7 @@ class Table:
     """The rows that are not empty, under the header that names the most fields."""
 
     def __init__(
-        self, rows: Iterator[Row], synonyms: Synonyms, given: Collection[str], separator: str = ""
+        self, rows: Iterator[Row], synonyms: Synonyms, given: Synonyms, separator: str = ""
     ) -> None:
         self.sample, self._rest, self.separator = list(islice(rows, SAMPLE)), rows, separator
         widths = Counter(len(row.cells) for row in self.sample)
@@ -61,8 +64,10 @@ class Table:
         ranks = [(len(named[n]), len(row.cells) >= self.width) for n, row in enumerate(self.sample)]
         best = ranks.index(max(ranks)) if any(named) else 0
         self.start_at(best, headed=any(named))
-        self.columns = named[best] if named else {}
-        self.columns |= {field: int(n) - 1 for field, n in synonyms.items() if n.isdigit()}
+        found = named[best] if named else {}
+        chosen = {field: found[field] for field in given.keys() & found}
+        chosen |= {field: int(n) - 1 for field, n in given.items() if n.isdigit()}
+        self.columns = {field: n for field, n in found.items() if n not in chosen.values()} | chosen
 
     def start_at(self, index: int, headed: bool) -> None:
         self._header = self.sample[index].cells if headed else []
@@ -73,7 +78,8 @@ class Table:
         return "".join(self.headings[column : column + 1]) or str(column + 1)
 
     def filled(self) -> list[int]:
-        return sorted({column for row in self.head for column in row.filled()})
+        columns = sorted({column for row in self.head for column in row.filled()})
+        return [n for n in columns if n < len(self.headings) or not self.headings]
 
     def rows(self, report: Imported) -> Iterator[Row]:
         """The body, but for ragged rows and the copies of the header that joining files leaves."""
@@ -95,17 +101,16 @@ def read_tables(file: File, synonyms: Synonyms, request: Request, report: Import
     if unknown := request.columns.keys() - synonyms.keys():
         raise Refusal(f"--columns takes {', '.join(synonyms)} here, not {', '.join(unknown)}.")
     given = {field: plain(heading) for field, heading in request.columns.items()}
-    synonyms = {
-        field: given.get(field) or " ".join(w for w in words.split() if w not in given.values())
-        for field, words in synonyms.items()
-    }
-    table = partial(Table, synonyms=synonyms, given=given.values())
+    table = partial(Table, synonyms=synonyms, given=given)
     if file.is_workbook:
         report.format, found = "a workbook", [table(rows) for rows in sheet_rows(file)]
     elif file.suffix in (".json", ".jsonl", ".ndjson") or _JSON.match(file.text):
         report.format, found = "JSON", [table(_json_rows(file, report))]
     else:
-        readings = (table(_delimited(file.lines, one), separator=one) for one in _SEPARATORS)
+        lines = list(islice(filter(None, file.lines), SAMPLE))
+        glue = Counter(mark[2] for line in lines if (mark := _GLUE.search(line)))
+        separators = (*_SEPARATORS, *(mark for mark in glue if glue[mark] > len(lines) / 2))
+        readings = (table(_delimited(file.lines, one), separator=one) for one in separators)
         best = max(readings, key=lambda t: (len(t.columns) * (len(t.headings) > 1), t.regularity))
         report.format, found = f"a table with {best.separator!r} between cells", [best]
     for field, heading in request.columns.items():
@@ -127,7 +132,7 @@ def text_tables(
         if file.suffix not in (".csv", ".tsv") and not _is_quoted(file.text):
             return None
         report.format = "a single column"
-        found = [table := Table(_delimited(file.lines, "\0"), synonyms, ())]
+        found = [table := Table(_delimited(file.lines, "\0"), synonyms, {})]
     if headed := [table for table in found if table.columns.keys() & parts]:
         return headed
     words = [n for n in table.filled() if any(re.search(r"[^\W\d]", r.text(n)) for r in table.head)]
@@ -138,6 +143,8 @@ def text_tables(
             f"{file.name} has several columns, and none is headed text. Add a header row, or choose"
             f" by heading or position, as in --columns text=2{halves}{lines}."
         )
+    if table.head and _TITLE.fullmatch(table.head[0].text(words[0])):
+        table.start_at(table.sample.index(table.head[0]), headed=True)
     table.columns["text"] = words[0]
     return [table]
 
@@ -157,7 +164,7 @@ def as_text(cell: Any) -> str:
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
 
 
-def _columns(row: Row, synonyms: Synonyms, given: Collection[str]) -> dict[str, int]:
+def _columns(row: Row, synonyms: Synonyms, given: Synonyms) -> dict[str, int]:
     """The fields that a row names, if it is a header."""
     cells = list(map(as_text, row.cells[:200]))
     at = {
@@ -165,15 +172,16 @@ def _columns(row: Row, synonyms: Synonyms, given: Collection[str]) -> dict[str, 
         for n, cell in reversed([*enumerate(cells)])
         for name in (cell, cell.rpartition(".")[2])
     }
+    headings = {field: heading for field, heading in given.items() if not heading.isdigit()}
     found = {
         field: at[word]
-        for field, words in synonyms.items()
+        for field, words in {**synonyms, **headings}.items()
         for word in reversed(words.split())
-        if word in at and not word.isdigit()
+        if word in at
     }
     # Known words may as well be a joke's cells, so a row with a sentence in it is no header.
     longest = max((cell.count(" ") for cell in cells), default=0)
-    chosen = any(word in at and not word.isdigit() for word in given)
+    chosen = headings.keys() & found
     return found if chosen or longest < (6 if len(found) > 1 else 4) else {}
 
 
@@ -192,7 +200,7 @@ def _has_cells(file: File, table: Table) -> bool:
     if file.suffix in (".csv", ".tsv") and table.regularity == 1 and len(table.head) > 1:
         return True
     unspaced = r"(?! |\d{3}\b)" if table.separator in ",;" else ""
-    mark = re.compile(rf"\S ?{re.escape(table.separator)}{unspaced}")
+    mark = re.compile(rf"\? ?{(sign := re.escape(table.separator))}|\S ?{sign}{unspaced}")
     marked = [bool(mark.search(file.lines[row.number - 1])) for row in table.head]
     return sum(marked) > 0.6 * len(marked)
 

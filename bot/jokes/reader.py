@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
-from statistics import median
+from statistics import mean, median
+from string import digits
 from typing import NamedTuple
 
 from bot.errors import Refusal
@@ -11,7 +12,7 @@ from bot.importing.files import File
 from bot.importing.report import Imported, Request, quoted
 from bot.importing.tables import Row, Table, plain, text_tables
 from bot.importing.text import tidy
-from bot.jokes.prose import divide
+from bot.jokes.prose import UNFINISHED, divide
 from bot.tiers import Tier, strictest
 
 MAX_JOKES = 50_000  # in one file
@@ -24,14 +25,17 @@ SYNONYMS = {
     "text": "joketext text joke jokes oneliner content",
     "punchline": "punchline delivery answer a body selftext",
     "id": "id jokeid number key",
-    "category": "categories category tags tag topic genre type group",
+    "category": "categories category tags tag topic genre type joketype group",
     "tier": "tier",
 }
 _PARTS = ("title", "setup", "text", "punchline")
+_VAGUE = {"", "key", *f"{SYNONYMS['text']} {SYNONYMS['punchline']} response reply".split()}
+_WORDS = re.compile(r"[^\W\d]+|.* [^\W\d].*", re.DOTALL)
 _LABELS = dict.fromkeys(["nsfw", "over18", "explicit", "adult", "mature", "dirty"], Tier.ADULT)
 _LABELS |= {"racist": Tier.NEVER, "sexist": Tier.NEVER, "offensive": Tier.EDGY}
 _FLAGS = _LABELS | {"religious": Tier.EDGY, "political": Tier.EDGY}
 _ASSURANCES = {"sfw": Tier.ADULT, "safe": Tier.EDGY, "clean": Tier.EDGY}  # when they are false
+_ADULTS_ONLY = re.compile(r"(?:r|x+|nc-?17)\b|18\+")  # as films are rated
 _NO = {"false", "no", "n", "f", "0", "0.0", "falsch", "faux", "falso"}
 _MISSING = {"", "nan", "null", "none", "n/a"}
 _NO_JOKE = re.compile(
@@ -39,6 +43,7 @@ _NO_JOKE = re.compile(
 )
 _LIST = re.compile(r"\W*(?:<[ou]l>\s*)?<li\b.*<li\b", re.DOTALL | re.IGNORECASE)
 _PART_NAMES = re.compile(r"^(?:set-?up|punchline): *", re.MULTILINE | re.IGNORECASE)
+_SPELT_BREAK = re.compile(r"(?<=[.?!:\"”]) ?(?:\\n)+ ?(?=[A-Z.-]|[\"“]\w)")
 _DELETED = re.compile(r"^\[(?:removed|deleted)[ \w]*\]$", re.MULTILINE | re.IGNORECASE)
 
 
@@ -59,7 +64,7 @@ def read_jokes(file: File, request: Request, report: Imported) -> list[Entry]:
     jokes = []
     for entry in entries:
         text = tidy(entry.text[: 10 * MAX_TEXT], markdown=file.suffix == ".md")
-        text = _PART_NAMES.sub("", text)
+        text = _PART_NAMES.sub("", _SPELT_BREAK.sub("\n", text))
         if _NO_JOKE.fullmatch(text):
             report.reject(entry.where, f"{quoted(text)} is no joke" if text else "has no text")
         elif len(text) > MAX_TEXT or len(entry.text) > 10 * MAX_TEXT:
@@ -75,35 +80,40 @@ def read_jokes(file: File, request: Request, report: Imported) -> list[Entry]:
 
 
 def _entries(file: File, request: Request, report: Imported) -> Iterator[Entry]:
-    synonyms = SYNONYMS | dict.fromkeys(_PARTS if request.columns.keys() & _PARTS else (), "")
-    tables = text_tables(file, synonyms, _PARTS, request, report)
+    tables = text_tables(file, SYNONYMS, _PARTS, request, report)
     for table in tables or ():
-        _check_parts(file, table, chosen=bool(request.columns))
-        yield from _from_table(table, report)
+        names = (plain(heading.rpartition(".")[2]).removeprefix("is") for heading in table.headings)
+        flags = {n: name for n, name in enumerate(names) if name in _FLAGS | _ASSURANCES}
+        table.columns |= {f"flag {name}": n for n, name in flags.items()}
+        if request.columns.keys() & _PARTS:
+            for part in set(_PARTS) - request.columns.keys():
+                table.columns.pop(part, None)
+        else:
+            _check_parts(file, table)
+        yield from _from_table(table, flags, report)
     if tables is None:
         for line, text in divide(file, request.divider, report):
             yield Entry(f"line {line}", text)
 
 
-def _check_parts(file: File, table: Table, chosen: bool) -> None:
+def _check_parts(file: File, table: Table) -> None:
     """Refuses a table in which a column that would be ignored may be a part of the joke."""
     if "setup" in table.columns:
         table.columns.pop("title", None)
-    parts = [field for field in _PARTS if field in table.columns]
-    used = [table.columns[field] for field in parts]
-    asks = [row.text(used[-1]).endswith(("?", "...", "…")) for row in table.head]
-    unfinished = sum(asks) > len(asks) / 2
-    halved = parts in (["title"], ["setup"], ["punchline"])
-    wordless = all(" " not in row.text(n) for row in table.head for n in used)
-    for column in table.filled() if not chosen else ():
-        cells = [cell for row in table.head if (cell := row.text(column))]
-        if column in used:
-            continue
-        sentences = median(cell.count(" ") for cell in cells) >= 3
-        named = plain(table.heading(column)) in f"{SYNONYMS['text']} key".split()
-        worded = column not in table.columns.values() and any(" " in cell for cell in cells)
-        unheaded = table.headings[column : column + 1] == [""]
-        if (sentences and (halved or named or unheaded or wordless)) or (unfinished and worded):
+    parts = {field: table.columns[field] for field in _PARTS if field in table.columns}
+    used = list(parts.values())
+    body = [n for field, n in parts.items() if field != "title"]
+    halved = list(parts) in (["setup"], ["punchline"]) and plain(table.heading(used[0])) != "body"
+    for column in sorted(set(table.filled()) - set(used)):
+        rows = [row for row in table.head if row.text(column)]
+        sentences = median(row.text(column).count(" ") for row in rows) >= 3
+        told = [" ".join(filter(None, map(row.text, body))) for row in rows]  # beside this column
+        unfinished = halved or mean(text.endswith(UNFINISHED) for text in told) > 0.5
+        lacking = mean(" " not in text for text in told) > 0.5
+        vague = plain("".join(table.headings[column : column + 1])).rstrip(digits) in _VAGUE
+        wordy = any(_WORDS.fullmatch(row.text(column)) for row in rows)
+        spare = wordy and column not in table.columns.values()
+        if (unfinished and spare) or (sentences and (vague or lacking)):
             first, second = map(table.heading, sorted([used[-1], column]))
             raise Refusal(
                 f"In {file.name}, column {table.heading(column)} may be a part of each joke. Choose"
@@ -112,10 +122,7 @@ def _check_parts(file: File, table: Table, chosen: bool) -> None:
             )
 
 
-def _from_table(table: Table, report: Imported) -> Iterator[Entry]:
-    names = (plain(heading.rpartition(".")[2]).removeprefix("is") for heading in table.headings)
-    flags = {n: name for n, name in enumerate(names) if name in _FLAGS | _ASSURANCES}
-    table.columns |= {f"flag {name}": n for n, name in flags.items()}
+def _from_table(table: Table, flags: dict[int, str], report: Imported) -> Iterator[Entry]:
     for row in table.rows(report):
         cells = (row.text(table.columns.get(field, -1)) for field in SYNONYMS)
         title, setup, text, punchline, id, category, tier = cells
@@ -147,6 +154,8 @@ def _flagged(row: Row, flags: dict[int, str], table: Table) -> Iterator[Tier]:
             yield _FLAGS[flag]
         elif flag in _ASSURANCES and cell in _NO:
             yield _ASSURANCES[flag]
+        elif _ADULTS_ONLY.match(cell) and table.heading(column).lower().endswith("rating"):
+            yield Tier.ADULT
         elif len(cell) < 200:
             labels = (plain(label) for label in re.split(r"[,;|\n]", cell))
             yield from (_LABELS[label] for label in labels if label in _LABELS)

@@ -18,11 +18,14 @@ _NAME = re.compile(
 )
 _RELEASE_TAGS = ["year", "screen_size", "source", "video_codec", "audio_codec"]
 _WORD_TIME = re.compile(r"<[\d:.]+>")
+_TIME = r"\d+(?::\d\d){1,2}(?:[.,]\d+)?"
 _LABEL = re.compile(  # a time stamp or a numbered speaker: in brackets, or leading a line
-    r"[\[(](?:\d+(?::\d\d){1,2}(?:[.,]\d+)?|speaker[ _]?\d+)[\])]:?"
-    r"|^(?:\d+(?::\d\d){1,2}$|speaker[ _]?\d+:)",
+    rf"[\[(](?:{_TIME}(?: ?-+>? ?{_TIME})?|speaker[ _]?\d+)[\])]:?"
+    rf"|^(?:{_TIME}(?:,{_TIME})?$|\d\d?:\d\d:\d\d (?!-)|speaker[ _]?\d+:)",
     re.IGNORECASE | re.MULTILINE,
 )
+_CUE = re.compile(r"\d *--> *\d")
+_SPEAKER = re.compile(r"^(?:- ?|>> ?)?(?:[A-Z(][\w.'’)-]* ?){1,4}+: ", re.MULTILINE)
 
 
 def read_specials(file: File, report: Imported) -> list[Record]:
@@ -31,10 +34,9 @@ def read_specials(file: File, report: Imported) -> list[Record]:
         return [(where, _fields(one)) for where, one in json_documents(file, report)]
     if file.suffix not in (".txt", ".srt", ".vtt"):
         raise Refusal(f"{file.name}: specials come as .txt, .srt, .vtt or .jsonl files.")
-    timed = "-->" in (file.text[:1000] if file.suffix == ".txt" else file.text)
+    timed = _CUE.search(text := _LABEL.sub("", file.text))
     report.format = "subtitles" if timed else "a transcript"
-    text = _LABEL.sub("", file.text)
-    return [("", {"text": _dialogue(text) if timed else text} | _named(file))]
+    return [("", {"text": _dialogue(file.name, text) if timed else text} | _named(file))]
 
 
 def _fields(document: Any) -> dict[str, Any]:
@@ -59,14 +61,19 @@ def _named(file: File) -> dict[str, Any]:
     return {"comedian": comedian, "title": title, "year": year}
 
 
-def _dialogue(subtitles: str) -> str:
+def _dialogue(name: str, subtitles: str) -> str:
     from pysubs2 import SSAFile
 
     vtt = subtitles.lstrip().startswith("WEBVTT")
+    cues = SSAFile.from_string(_WORD_TIME.sub("", subtitles), "vtt" if vtt else "srt")
+    if len(cues) < len(_CUE.findall(subtitles)):
+        raise Refusal(f"Some cues in {name} are not timed as SubRip or WebVTT: 00:01:02,500.")
+    labelled = len(_SPEAKER.findall(subtitles)) > len(cues) / 4  # a few may be speech
     said: list[str] = []
-    for cue in SSAFile.from_string(_WORD_TIME.sub("", subtitles), "vtt" if vtt else "srt"):
+    for cue in cues:
         # pysubs2 leaves WebVTT's notes and cue names attached, after an empty line.
         text = html.unescape(cue.plaintext.split("\n\n")[0] if vtt else cue.plaintext)
+        text = _SPEAKER.sub("", text) if labelled else text
         lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
         # A rolling caption begins with the last lines of the one before.
         repeated = max(n for n in range(min(len(lines), 5) + 1) if not n or said[-n:] == lines[:n])

@@ -20,6 +20,8 @@ ONE_LINERS = [
     f"My {thing} only works from home these days."
     for thing in ["cat", "dog", "hat", "van", "pen", "mop"]
 ]
+TWO_LINER = "A man tried to sell me a ladder today.\nWe took it one step at a time."
+DETAILS = "<details><summary>{}</summary>\n\n{}\n\n</details>\n\n"
 AS_SETUP = {"columns": {"setup": "1", "punchline": "2"}}
 
 
@@ -36,6 +38,16 @@ READ = [
         ["Who?\nMe.", "Why?\nSo."],
     ),
     ("a.csv", f'joke\n"[<li>{LLAMA}</li>, <li>Two.</li>]"\nOne.', ["One."]),
+    ("a.md", "# Ours\n\nAdd your joke below\n\n - One.\n - [x] Two.", ["One.", "Two."]),
+    ("a.md", "* Who?\n  * Me.\n* Why?\n  * So.", ["Who?\nMe.", "Why?\nSo."]),
+    ("a.md", "# Puns\n\n> One.\n\n> Two.\n\n*Added by Al*\n\n[Home](a.md)", ["One.", "Two."]),
+    ("a.md", f"# Ours\n## {LLAMA}\nOne.\n## {WHY}", [f"{LLAMA}\nOne.", WHY]),
+    ("a.md", "# Ours\n" + "".join(map(DETAILS.format, *zip(*HALVES, strict=True))), BOTH),
+    ("a.txt", "2024-01-02 10:00 - One.\n2024-01-03 10:00 - Two.", ["One.", "Two."]),
+    ("a.txt", "\n".join(joke.replace("\n", "\\n") for joke in BOTH), BOTH),
+    ("a.txt", 'Say puts("Hi!\\n") twice.', ['Say puts("Hi!\\n") twice.']),
+    ("a.txt", "\n\n".join([*BOTH, *BOTH, TWO_LINER]), [*BOTH, *BOTH, TWO_LINER]),
+    ("a.csv", "Our best jokes\nOne.\nTwo.", ["One.", "Two."]),
     ("a.txt", "• One.\n• Two.", ["One.", "Two."]),
     ("a.txt", "Q: Who?\nA: Me.\nTwo.", ["Q: Who?\nA: Me.", "Two."]),
     ("a.txt", "Q: Who?\n\nA: Me.\n\nTwo.", ["Q: Who?\n\nA: Me.", "Two."]),
@@ -96,6 +108,35 @@ def test_a_layout_is_read(name, content, jokes):
 CHOSEN = [
     ("a.csv", table(""), AS_SETUP, BOTH),
     ("a.txt", table("", "<>"), AS_SETUP, BOTH),
+    ("a.txt", table("", "%"), AS_SETUP, BOTH),
+    ("a.csv", table("", ", "), AS_SETUP, BOTH),
+    ("a.csv", "text,text2\nOne.,And then came two.", AS_SETUP, ["One.\nAnd then came two."]),
+    ("a.csv", "name,punchline\nBoo,Do not cry.", AS_SETUP, ["Boo\nDo not cry."]),
+    ("a.csv", "joke,ans\nWho hid it?,Me", AS_SETUP, ["Who hid it?\nMe"]),
+    (
+        "a.csv",
+        f"title,reveal,text\nHat,{ONE_LINERS[0]},",
+        AS_SETUP,
+        [f"Hat\n{ONE_LINERS[0]}"],
+    ),
+    (
+        "a.md",
+        f"## Monday\n\n{ONE_LINERS[0]}\n\n{ONE_LINERS[1]}\n",
+        {"divider": "heading"},
+        [f"Monday\n{ONE_LINERS[0]}\n{ONE_LINERS[1]}"],
+    ),
+    (
+        "a.txt",
+        "\n\n".join(["\n".join(ONE_LINERS[:2]), *ONE_LINERS[2:]]),
+        {"divider": "line"},
+        ONE_LINERS,
+    ),
+    (
+        "a.txt",
+        "\n\n\n".join([*ONE_LINERS[:4], "\n\n".join(ONE_LINERS[4:])]),
+        {"divider": "double-blank"},
+        [*ONE_LINERS[:4], "\n\n".join(ONE_LINERS[4:])],
+    ),
     ("a.txt", table("", " | "), AS_SETUP, BOTH),
     ("a.json", json.dumps(HALVES), AS_SETUP, BOTH),
     ("a.csv", table("joke,reply\n"), {"columns": {"setup": "joke", "punchline": "Reply"}}, BOTH),
@@ -175,6 +216,7 @@ def test_an_option_that_does_not_fit_is_refused(options, cause):
         ({"text": f"[NSFW] {WHO}"}, "adult"),
         ({"nsfw": True, "jokes": [WHO]}, "adult"),
         ({"nsfw": [WHO], "clean": []}, "adult"),
+        ({"text": WHO, "content_rating": "R"}, "adult"),
         ({"text": WHO, "safe": False}, "edgy"),
         ({"text": WHO, "flags": {"racist": True, "nsfw": False}}, "never"),
         ({"text": WHO, "flags": {"nsfw": False}, "safe": True, "over_18": None}, "clean"),
@@ -254,6 +296,10 @@ def test_a_cut_matrix_needs_headings_and_is_not_read_as_rows():
         "Hats v1.0",
         "Who hid my hat?",
         "Because of the cat.",
+        "So we sold the office.",
+        "The vet says, well, so do I.",
+        "[Animals]",
+        "$",
         "    violets are not.",
         "Al: Hello.\n\nBo: Goodbye.",
     ],
@@ -308,3 +354,53 @@ def test_two_labelled_jokes_between_rules_are_not_taken_for_one():
 def test_a_transcript_with_a_subtitles_suffix_is_read():
     ((_, fields),) = read_specials(file("00:02\nHello there.", "a.srt"), Imported("a", "specials"))
     assert fields["text"].strip() == "Hello there."
+
+
+@pytest.mark.parametrize(
+    ("text", "doubted"),
+    [
+        ("\n\n".join([*BOTH, *BOTH, "\n".join(ONE_LINERS[:3])]), "several jokes. Check line 13"),
+        ("\n\n".join([*BOTH, *BOTH, f"{WHY}\n{WHY}"]), "several jokes. Check line 13"),
+        ("\n\n".join([*ONE_LINERS[:3], "---\nMade by Al."]), "several jokes. Check line 1"),
+        ("Chosen by us.\n1. One.\n2. Two.", "a title or a remark. Check line 1"),
+        ("1. One.\n2. Two.\n\nAnimals\n\n3. Three.", '"Animals" may be a title'),
+        (f"{LLAMA}\nMy hat is so very\nold.", "a part of a joke. Check line 3"),
+    ],
+)
+def test_a_block_that_is_not_one_joke_is_named(text, doubted):
+    with pytest.raises(Refusal, match=doubted):
+        texts(text, "a.txt")
+
+
+def test_a_list_beside_the_jokes_is_named_as_ignored():
+    report = Imported("a.json", "jokes")
+    read_jokes(file(json.dumps({"jokes": BOTH, "facts": [LLAMA]})), Request(), report)
+    assert report.ignored == ["facts"]
+
+
+@pytest.mark.parametrize("mark", ["1. ", "- ", "Title: ", "[2024-01-02 10:00] "])
+def test_a_mark_that_opens_every_headline_is_dropped(mark):
+    lines = f"{mark}Star Buys Hat\n{mark}7 Stars Sell Hats"
+    found = read_headlines(file(lines, "a.txt"), Request(), Imported("a.txt", "headlines"))
+    assert [text for _, text in found] == ["Star Buys Hat", "7 Stars Sell Hats"]
+
+
+@pytest.mark.parametrize(
+    "cue",
+    [
+        "[00:01.000 --> 00:04.000]  {}\n",
+        "0:00:01.000,0:00:04.000\n{}\n\n",
+        "00:00:01 {}\n",
+        "1\n00:00:01,000 --> 00:00:04,000\nPat Doe (host): {}\n\n",
+    ],
+)
+def test_only_speech_is_left_of_a_timed_transcript(cue):
+    transcript = file(cue.format("Hello.") + cue.format("Sit down."), "a.txt")
+    ((_, fields),) = read_specials(transcript, Imported("a.txt", "specials"))
+    assert fields["text"].split() == ["Hello.", "Sit", "down."]
+
+
+def test_subtitles_with_cues_that_cannot_be_read_are_refused():
+    cues = "1\n00:00:01,000 --> 00:00:04,000\nHello.\n\n2\n5 --> 9\nSit down.\n"
+    with pytest.raises(Refusal, match="not timed as SubRip"):
+        read_specials(file(cues, "a.srt"), Imported("a.srt", "specials"))

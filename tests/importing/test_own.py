@@ -263,9 +263,10 @@ async def test_a_row_flagged_nsfw_is_adult(add, home):
 
 
 @pytest.mark.parametrize("kind", ["jokes", "headlines"])
-async def test_markup_is_not_taken_for_lines_of_text(data, tmp_path, kind):
-    path = save(tmp_path, "ours.rtf", "{\\rtf1\\ansi\n\\f0 " + LLAMA + "}")
-    with pytest.raises(Refusal, match=r"cannot read \.rtf"):
+@pytest.mark.parametrize("name", ["ours.rtf", "ours.txt"])
+async def test_markup_is_not_taken_for_lines_of_text(data, tmp_path, kind, name):
+    path = save(tmp_path, name, "{\\rtf1\\ansi\n\\f0 " + LLAMA + "}")
+    with pytest.raises(Refusal, match="is markup"):
         await data.import_path(path, kind, Tier.CLEAN)
 
 
