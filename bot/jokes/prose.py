@@ -85,11 +85,14 @@ Objection = tuple[list[Block], str, str | None]
 
 
 def divide(file: File, chosen: str | None, report: Imported) -> list[Block]:
+    from ftfy.fixes import remove_terminal_escapes  # slow to import
+
     def set_aside(title: re.Match[str]) -> str:
         report.ignored += [quoted(title[0].lstrip(_SECTION))] * (len(report.ignored) < NAMED)
         return _SECTION + "\n" * title[0].count("\n")
 
     text, markdown = "\n".join(map(str.rstrip, file.lines)), file.suffix == ".md"
+    text = remove_terminal_escapes(text).replace("\xa0", " ")  # either would hide a list's mark
     if chosen != "heading" and not _has(text, "%"):
         for pattern in _MARKDOWN_PAPERWORK * markdown + _TITLES:
             text = re.sub(pattern, set_aside, text, flags=re.MULTILINE | re.IGNORECASE)
@@ -160,8 +163,8 @@ def _objections(file: File, text: str, divider: str, blocks: list[Block]) -> Ite
 
     ends = [block for block in {blocks[0], blocks[-1]} if re.match(_ABOUT_JOKES, block.text, re.I)]
     if divider in LIST_MARKS:
-        above = ("\n".join(file.lines[max(0, line - 2) : line]) for line, _ in blocks)
-        ends = [one for one, lines in zip(blocks, above, strict=True) if not _has(lines, divider)]
+        lines = ["", *text.split("\n")]  # a mark is on its joke's first line, or just above
+        ends = [b for b in blocks if not _has("\n".join(lines[b.line - 1 : b.line + 1]), divider)]
         ends += [Block(line, tail[1]) for line, joke in blocks if (tail := _TAIL.search(joke))]
     yield sorted(ends), "a title or a remark", None
     if marked:

@@ -120,6 +120,11 @@ def _check_parts(file: File, table: Table) -> None:
                 f" with --columns 'text={table.heading(used[-1])}'"
                 f" or --columns 'setup={first},punchline={second}'."
             )
+    if halved:
+        raise Refusal(
+            f"{file.name} has only half of each joke. If its column {table.heading(used[0])} holds"
+            f" whole ones, say so with --columns text={used[0] + 1}."
+        )
 
 
 def _from_table(table: Table, flags: dict[int, str], report: Imported) -> Iterator[Entry]:

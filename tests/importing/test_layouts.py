@@ -48,6 +48,7 @@ READ = [
     ("a.txt", 'Say puts("Hi!\\n") twice.', ['Say puts("Hi!\\n") twice.']),
     ("a.txt", "\n\n".join([*BOTH, *BOTH, TWO_LINER]), [*BOTH, *BOTH, TWO_LINER]),
     ("a.csv", "Our best jokes\nOne.\nTwo.", ["One.", "Two."]),
+    ("a.md", "- One.\n-\xa0Two.\n\x1b[32m- Three.\x1b[0m", ["One.", "Two.", "Three."]),
     ("a.txt", "• One.\n• Two.", ["One.", "Two."]),
     ("a.txt", "Q: Who?\nA: Me.\nTwo.", ["Q: Who?\nA: Me.", "Two."]),
     ("a.txt", "Q: Who?\n\nA: Me.\n\nTwo.", ["Q: Who?\n\nA: Me.", "Two."]),
@@ -112,6 +113,7 @@ CHOSEN = [
     ("a.csv", table("", ", "), AS_SETUP, BOTH),
     ("a.csv", "text,text2\nOne.,And then came two.", AS_SETUP, ["One.\nAnd then came two."]),
     ("a.csv", "name,punchline\nBoo,Do not cry.", AS_SETUP, ["Boo\nDo not cry."]),
+    ("a.csv", "id,punchline\n1,One.", {"columns": {"text": "2"}}, ["One."]),
     ("a.csv", "joke,ans\nWho hid it?,Me", AS_SETUP, ["Who hid it?\nMe"]),
     (
         "a.csv",
