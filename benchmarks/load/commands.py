@@ -5,6 +5,7 @@ import pkgutil
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
@@ -13,6 +14,7 @@ from statistics import median
 from typing import Any
 
 import cogs
+from benchmarks.load import postgres
 from benchmarks.load.party import Log, Party, Turn
 from benchmarks.load.rig import IN_FLIGHT, Plan, Rig, Run, rig
 from benchmarks.load.scenes import SCENES
@@ -28,11 +30,14 @@ LIVELY = 400  # reactions, for a server to have boards and a taste
 
 async def commands(plan: Plan, only: Sequence[str]) -> None:
     """On a copy of the data folder, since the scenes delete members and change settings."""
-    with tempfile.TemporaryDirectory(dir=plan.home.root.parent) as folder:
-        home = Home(shutil.copytree(plan.home.root, Path(folder, "home")))
+    with (
+        tempfile.TemporaryDirectory(dir=plan.home.root.parent) as folder,
+        postgres.copy_of(plan.home.url) if plan.home.url else nullcontext() as url,
+    ):
+        home = Home(shutil.copytree(plan.home.root, Path(folder, "home")), url)
         async with rig(replace(plan, home=home, servers=0)) as ours:
-            log, servers, missing = Log(), _lively_servers(home), list[str]()
-            print(f"{'':52}{'times':>6}{'CPU ms':>8}{'slowest ms':>12}{'refused':>9}")
+            log, servers, missing = Log(), _lively_servers(plan.seed), list[str]()
+            print(f"{'':52}{'times':>6}{'CPU ms':>8}{'server':>8}{'slowest ms':>12}  refused")
             for scene in SCENES:
                 if only and scene.__name__ not in only:
                     continue
@@ -77,7 +82,9 @@ def _report(steps: dict[str, list[Run]]) -> Iterator[str]:
             continue
         cpu = median(run.cpu_ms for run in runs if run.whole)
         slowest = 1000 * max(wait for run in runs for wait in run.whole)
-        print(f"{name[:52]:52}{times:6}{cpu:8.2f}{slowest:12.0f}{refused or '':>9}", flush=True)
+        server = median(run.server_ms for run in runs if run.whole)
+        figures = f"{times:6}{cpu:8.2f}{server:8.2f}{slowest:12.0f}{refused or '':>9}"
+        print(f"{name[:52]:52}{figures}", flush=True)
 
 
 def _left_out(log: Log, registered: list[dict[str, Any]]) -> set[str]:

@@ -13,7 +13,10 @@ from itertools import count, cycle
 
 import numpy as np
 
+from benchmarks.load import postgres
 from benchmarks.load.seed import FIRST_MEMBER
+from bot.app import open_app
+from bot.db import meta
 from bot.db.sqlite import connect
 from bot.home import Home
 from tests.conftest import configure
@@ -29,10 +32,13 @@ REGULAR = 25  # ratings
 HEARTBEAT = 1  # seconds, for more samples than Discord's 41 would give
 PATIENCE = 30  # seconds, after which an interaction counts as unanswered
 
+_servers = count(time.time_ns() // 10**7)
+
 
 @dataclass(frozen=True)
 class Plan:
     home: Home
+    seed: Home  # on SQLite; the same as `home` unless that is on PostgreSQL
     members: int
     servers: int
     count: int  # interactions in one measurement, at most
@@ -49,6 +55,7 @@ class Run:
     declined: int = 0  # refusals and failures, which are not the work to be measured
     seconds: float = 0
     cpu: float = 0
+    server_cpu: float = 0  # PostgreSQL's
 
     @property
     def rate(self) -> float:
@@ -57,6 +64,10 @@ class Run:
     @property
     def cpu_ms(self) -> float:
         return 1000 * self.cpu / len(self.whole)
+
+    @property
+    def server_ms(self) -> float:
+        return 1000 * self.server_cpu / len(self.whole)
 
     @property
     def missed(self) -> int:
@@ -85,7 +96,7 @@ class Rig:
         """None comes twice until all have come."""
         sql = """SELECT account FROM ratings JOIN members USING (member)
                  GROUP BY account HAVING count(*) >= ?"""
-        with connect(self.plan.home.sqlite) as db:
+        with connect(self.plan.seed.sqlite) as db:
             members = [int(member) for (member,) in db.execute(sql, (REGULAR,))]
         return cycle(self._random.sample(members, len(members)))
 
@@ -109,14 +120,14 @@ class Rig:
                 if time.perf_counter() > end:
                     break
 
-        async with self._timed(run or Run()) as (run, tasks):
+        async with self.timed(run or Run()) as (run, tasks):
             for _ in range(IN_FLIGHT):
                 tasks.create_task(one_after_another(run))
         return run
 
     async def all_at_once(self, sends: Iterable[Send]) -> Run:
         """The CPU time includes whatever the bot goes on to do after its answers."""
-        async with self._timed(Run()) as (run, _):
+        async with self.timed(Run()) as (run, _):
             await asyncio.gather(*(_follow(send(), run) for send in sends))
             await self.idle()
         return run
@@ -137,7 +148,7 @@ class Rig:
     ) -> Run:
         """Poisson arrivals that do not wait for answers, until `done` or the plan's time is up."""
         due = start = time.perf_counter()
-        async with self._timed(run or Run()) as (run, tasks):
+        async with self.timed(run or Run()) as (run, tasks):
             for send in sends:
                 due += self._random.expovariate(rate)
                 await asyncio.sleep(due - time.perf_counter())
@@ -147,8 +158,9 @@ class Rig:
         return run
 
     @asynccontextmanager
-    async def _timed(self, run: Run) -> AsyncIterator[tuple[Run, asyncio.TaskGroup]]:
+    async def timed(self, run: Run) -> AsyncIterator[tuple[Run, asyncio.TaskGroup]]:
         logged, cpu, start = len(self.bot.log), self.bot.cpu_seconds(), time.perf_counter()
+        run.server_cpu -= self._server_cpu()
         gc.disable()  # the stand-in's own pauses would be charged to the bot
         async with asyncio.TaskGroup() as tasks:
             yield run, tasks
@@ -156,6 +168,10 @@ class Rig:
         run.seconds += time.perf_counter() - start
         run.cpu += self.bot.cpu_seconds() - cpu
         run.declined += len(re.findall(" (was refused|failed)", self.bot.log[logged:]))
+        run.server_cpu += self._server_cpu()
+
+    def _server_cpu(self) -> float:
+        return postgres.cpu_seconds(self.plan.home.url) if self.plan.home.url else 0
 
 
 async def _follow(interaction: Interaction, run: Run) -> None:
@@ -169,19 +185,21 @@ async def _follow(interaction: Interaction, run: Run) -> None:
 
 @asynccontextmanager
 async def rig(
-    plan: Plan, *, bare: bool = False, ready: bool = True, **settings: object
+    plan: Plan, *, bare: bool = False, ready: bool = True, first_of: int = 1, **settings: object
 ) -> AsyncIterator[Rig]:
+    """With `first_of`, it is the first of so many processes, and has all the servers."""
     configure(plan.home, **settings)
     if ready and not bare:  # a new stand-in learns the commands only if they are synced again
-        with connect(plan.home.sqlite) as db:
-            db.execute("DELETE FROM meta WHERE key = 'commands'")
-    async with StandIn(heartbeat=HEARTBEAT, checked=False).serving() as discord:
+        async with open_app(plan.home) as app:
+            await meta.drop(app.db, "commands")
+    shards = ("--shards", 0, "--shard-count", first_of) if first_of > 1 else ()
+    async with StandIn(heartbeat=HEARTBEAT, checked=False, shards=first_of).serving() as discord:
         for _ in range(plan.servers):
-            discord.add_guild(CHANNELS_EACH)
+            discord.add_guild(CHANNELS_EACH, id=next(_servers) * first_of << 22)
         starting = (
             python(plan.home, "benchmarks.load.bare", discord.port)
             if bare
-            else launch(discord, plan.home, "run")
+            else launch(discord, plan.home, "run", *shards)
         )
         async with starting as bot:
             if ready:

@@ -1,11 +1,13 @@
 """A data folder with the real content, and a year of many members' reactions in many servers."""
 
 import asyncio
+import shutil
 from pathlib import Path
 
 import numpy as np
 
 from bot.app import App, open_app
+from bot.db.sqlite import connect
 from bot.home import Home
 from bot.jokes import store as jokes
 from bot.jokes.catalogue import load_catalogue
@@ -23,6 +25,7 @@ MEMBERS_A_SERVER = 40
 RATERS_A_POST = 2  # on average; some posts get none
 DIRECT = 0.2  # the share of ratings that are given by button and not by reaction
 YEAR = 365 * 86_400
+_TABLES = ("members", "posts", "seen", "rating_inputs", "ratings", "public_ratings")
 
 
 async def seed(home: Home, data: Path, members: int) -> None:
@@ -73,3 +76,28 @@ async def _a_year(app: App, members: int) -> None:
         if len(writes) > 5000 or n == posts - 1:
             await asyncio.gather(*writes)
             writes.clear()
+
+
+def multiplied(seeded: Home, root: Path, members: int, times: int) -> Home:
+    """Each copy of the year has members, servers and messages of its own."""
+    if root.exists():
+        return Home(root)
+    draft = Home(shutil.copytree(seeded.root, root.with_suffix(".draft"), dirs_exist_ok=True))
+    with connect(draft.sqlite) as db:
+        db.execute(f"ATTACH '{seeded.sqlite}' AS seed")
+        (last,) = db.execute("SELECT max(member) FROM members").fetchone()
+        for copy in range(1, times):
+            moved = {
+                "member": f"member + {copy * last}",
+                "account": f"iif(account LIKE 'local:%', account || {copy},"
+                f" account + {copy * members})",
+                "guild": f"guild + {copy * members}",
+                "channel": f"channel + {copy * members}",
+                "message": f"iif(message, message - {copy * 10**16}, 0)",
+            }
+            for table in _TABLES:
+                names = [column[0] for column in db.execute(f"SELECT * FROM {table}").description]
+                columns = ", ".join(moved.get(name, name) for name in names)
+                db.execute(f"INSERT OR IGNORE INTO {table} SELECT {columns} FROM seed.{table}")
+        db.execute("UPDATE counters SET value = value * ? WHERE name = 'ratings'", (times,))
+    return Home(draft.root.rename(root))
