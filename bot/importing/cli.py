@@ -1,5 +1,6 @@
 """`data import`, `data remove` and `data status`."""
 
+import re
 import time
 from dataclasses import asdict
 from pathlib import Path
@@ -10,6 +11,7 @@ import typer
 from bot.cli.common import Json, emit, say, with_app
 from bot.errors import Refusal
 from bot.importing.report import NAMED, Kind, Outcome, Request
+from bot.ratings.scale import HIGHEST, LOWEST
 from bot.tiers import Tier
 
 if TYPE_CHECKING:
@@ -47,6 +49,7 @@ def import_(
         Literal[0, 1] | None, _option("Your number for Jester's first joke.")
     ] = None,
     unrated: Annotated[float | None, _option("The value that stands for no rating.")] = None,
+    scale: Annotated[str, _option("Your lowest and highest rating, as in 1:5.")] = "",
     as_json: Json = False,
 ) -> None:
     """Import the publishers' files, which are told by their content, or your own."""
@@ -64,6 +67,7 @@ def import_(
         "divider": divider,
         "encoding": encoding,
         "first_id": first_id,
+        "scale": _scale(scale) if scale else None,
     }
 
     async def run(app: "App") -> list[str]:
@@ -156,3 +160,10 @@ def _columns(typed: str) -> dict[str, str]:
     if not all(len(pair) == 2 and all(pair) for pair in pairs):
         raise Refusal("--columns takes a heading or a position for each field: setup=Title,id=1.")
     return {field.lower(): heading for field, heading in pairs}
+
+
+def _scale(typed: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(-?\d\d?)(?::|-)(\d\d?)", typed.strip())
+    if not (found and LOWEST <= int(found[1]) < int(found[2]) <= HIGHEST):
+        raise Refusal(f"--scale takes two whole numbers from {LOWEST} to {HIGHEST}, as in 1:5.")
+    return int(found[1]), int(found[2])

@@ -23,6 +23,7 @@ class Request:
     divider: str | None = None
     first_id: int | None = None
     unrated: float | None = None
+    scale: tuple[int, int] | None = None  # of the ratings: the lowest and the highest
     progress: Callable[[str], object] = str  # is told what is under way
 
 

@@ -28,8 +28,7 @@ Rated = tuple[str, str, float]  # user, joke and rating
 
 ENOUGH = 20  # ratings, to judge a whole file by
 WIDEST_LIST = 6  # columns; a wider table is more likely a matrix
-
-_OUTSIDE = f"is not a rating from {LOWEST} to {HIGHEST}"
+STARS = 5
 
 
 @dataclass(frozen=True)
@@ -97,6 +96,8 @@ class _Reader:
     def __init__(self, jokes: Container[str], request: Request, report: Imported) -> None:
         self._jokes, self._request, self._report = jokes, request, report
         self.joke = cache(self._identify)
+        self._low, self._high = request.scale or (LOWEST, HIGHEST)
+        self._outside = f"is not a rating from {self._low} to {self._high}"
         self._misfits = 0  # numbers that are no joke's, or off the scale
         self._shape: tuple[int, int] | None = None
 
@@ -137,9 +138,9 @@ class _Reader:
                 elif not (joke := self.joke(cells[j])):
                     self._misfits += not np.isnan(score_of(cells[j]))
                     reject(row.where, f"there is no joke {quoted(cells[j])} in the catalogue")
-                elif not LOWEST <= score <= HIGHEST:
+                elif not self._low <= score <= self._high:
                     self._misfits += abs(score) > HIGHEST and score != UNRATED
-                    reject(row.where, f"{quoted(cells[r])} {_OUTSIDE}")
+                    reject(row.where, f"{quoted(cells[r])} {self._outside}")
                 else:
                     yield user, joke, score
 
@@ -151,11 +152,11 @@ class _Reader:
             for column, score in enumerate(map(score_of, row.cells)):
                 if score in unrated or column not in layout:
                     continue
-                if LOWEST <= score <= HIGHEST:
+                if self._low <= score <= self._high:
                     yield user, layout[column], score
                 else:
                     self._misfits += 1
-                    cause = f"{quoted(row.cells[column])} {_OUTSIDE}"
+                    cause = f"{quoted(row.cells[column])} {self._outside}"
                     self._report.reject(f"{row.where}, {layout[column]}", cause)
         self._shape = height, len(layout)
         self._report.columns = {layout[n]: table.heading(n) for n in (min(layout), max(layout))}
@@ -170,6 +171,8 @@ class _Reader:
             jokes.append(ids.setdefault(joke, len(ids)))
             scores.append(score)
         self._check(np.asarray(scores))
+        if self._request.scale:
+            scores = array("f", np.interp(scores, self._request.scale, (LOWEST, HIGHEST)))
         if scores:
             self._report.first, self._report.last = (
                 f"{[*raters][users[n]]} gave {[*ids][jokes[n]]} {scores[n]:+g}" for n in (0, -1)
@@ -197,5 +200,10 @@ class _Reader:
                 f"{zeros:.0%} of the ratings in {report.name} are 0, which may mean unrated."
                 " Choose with --unrated 0, or with --unrated 99 if they are ratings."
             )
-        if len(scores) >= ENOUGH and scores.min() >= 0:
-            report.note("No rating is below 0. They were read on a scale from -10 to 10.")
+        if len(scores) >= ENOUGH and scores.min() >= 0 and not self._request.scale:
+            if scores.min() < scores.max() <= STARS:
+                raise Refusal(
+                    f"The ratings in {report.name} may be stars. Choose with --scale"
+                    f" {min(1, int(scores.min()))}:{STARS}, or with --scale=-10:10."
+                )
+            report.note("No rating is below 0. They were read from -10 to 10: see --scale.")

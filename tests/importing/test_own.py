@@ -323,6 +323,11 @@ async def test_paperwork_in_a_folder_is_skipped_with_the_way_to_import_it(data, 
     assert [joke.text for joke in told(home, "own:").values()] == [LLAMA]
 
 
-async def test_star_ratings_draw_a_remark_about_the_scale(rate):
-    report = await rate(as_csv([f"u{n}", 5, n % 5 + 1] for n in range(20)))
-    assert "No rating is below 0" in report.problems[0]
+def test_stars_are_refused_until_their_scale_is_given(tightfive, home, tmp_path):
+    stars = save(tmp_path, "stars.csv", as_csv([f"u{n}", 5, n % 5 + 1] for n in range(20)))
+    command = ("data", "import", stars, "--kind", "ratings")
+    assert "--scale 1:5" in tightfive(*command).err and not histories(home)
+    assert "--scale takes" in tightfive(*command, "--scale", "5:1").err
+    assert tightfive(*command, "--scale", "1:5").status == 0
+    (history,) = histories(home).values()
+    assert set(history.ratings.scores) == {-10, -5, 0, 5, 10}
