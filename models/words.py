@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+
+Replacement = str | Callable[[re.Match[str]], str]
 
 _LETTER = r"[^\W_]"
 _GAP = r"[ \xa0.,/_-]{1,2}"  # between letters that are spaced out
@@ -16,6 +18,7 @@ _LOOK_ALIKES = str.maketrans(
 ) | {0x1F1E6 + n: ord("a") + n for n in range(26)}  # the letters that flags are made of
 _LEET = str.maketrans("0134579@$!|€", "oieastgasiie")
 
+_NOT_PLAIN = re.compile(r"[^a-z0-9]+")
 _TOKEN = re.compile(r"(?:[\w@$€]|[!|](?=[\w!]{0,2}\w))+")
 _NUMBER = re.compile(r"[$€]?\d+(?:s|st|nd|rd|th)?")
 _SYMBOLS_IN_A_WORD = re.compile(r"(?<=[a-z])[#%&@$!]{1,4}(?=[a-z])")
@@ -31,14 +34,33 @@ class WordList:
 
     def __init__(self, entries: Iterable[str], harmless: Iterable[str] = ()) -> None:
         self.entries = tuple(entries)
-        self.pattern = _any_of(self.entries)
-        self._harmless = _any_of(harmless)
+        self._listed, self._harmless = _Entries(self.entries), _Entries(harmless)
 
     def found_in(self, text: str) -> bool:
         plain = unmasked(text)
-        return bool(
-            self.pattern.search(plain) and self.pattern.search(self._harmless.sub("", plain))
+        return any(self._listed.within(plain)) and any(
+            self._listed.within(self._harmless.replace(plain, ""))
         )
+
+    def replace(self, text: str, by: Replacement) -> str:
+        """Each listed word that is written in plain letters, as `re.sub` would."""
+        return self._listed.replace(text, by)
+
+
+class _Entries:
+    """Compiling a whole list takes a quarter of a second, so each entry's pattern waits for a text
+    that has its longest run of letters. A text with asterisks may hide any entry."""
+
+    def __init__(self, entries: Iterable[str]) -> None:
+        self._runs = {one: max(_NOT_PLAIN.split(one.lower()), key=len) for one in entries}
+
+    def within(self, text: str) -> Iterator[str]:
+        letters, starred = _NOT_PLAIN.sub("", folded(text)), "*" in text
+        likely = [entry for entry, run in self._runs.items() if starred or run in letters]
+        return (entry for entry in likely if _any_of(entry).search(text))
+
+    def replace(self, text: str, by: Replacement) -> str:
+        return _any_of(*self.within(text)).sub(by, text)
 
 
 def folded(text: str) -> str:
@@ -67,7 +89,8 @@ def unmasked(text: str) -> str:
     return "\n\n\n\n".join(dict.fromkeys(readings))  # too far apart for a phrase to span two
 
 
-def _any_of(entries: Iterable[str]) -> re.Pattern[str]:
+@lru_cache(maxsize=4096)
+def _any_of(*entries: str) -> re.Pattern[str]:
     longest_first = sorted(entries, key=len, reverse=True)
     written = "|".join(map(_pattern, longest_first)) or "(?!)"
     words = (word for entry in longest_first if (word := entry.strip("*")).isalpha())

@@ -82,7 +82,7 @@ def classifiers() -> Classifiers:
 
 
 def listed_severity(page: Page) -> int:
-    return BY_SEVERITY.index(listed_tier(_OFFICE_OATHS.pattern.sub("oh", page.own_words)))
+    return BY_SEVERITY.index(listed_tier(_OFFICE_OATHS.replace(page.own_words, "oh")))
 
 
 def _flattened(part: Any, path: str = "") -> Iterator[tuple[str, Any]]:

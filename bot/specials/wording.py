@@ -11,6 +11,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from urllib.parse import urlencode
 
+from cachetools import LRUCache
+
 from bot.screening import Kind, word_list
 from bot.specials import bundle
 from bot.tiers import Place, Tier
@@ -56,10 +58,10 @@ class Listing:
     genres: list[str]
     summary: str
     note: str
-    why: str
     link: str
-    weak: bool
-    seen: bool
+    why: str = ""
+    weak: bool = False
+    seen: bool = False
 
     @property
     def heading(self) -> str:
@@ -82,14 +84,20 @@ class Found:
 class Wording:
     def __init__(self, specials: Sequence[Special]) -> None:
         self.ids = {_handle(special.id): special.id for special in specials}
+        self._described = LRUCache[tuple[str, Tier], Listing](1000)
 
     def found(self, result: Result, place: Place, seen: Collection[str], count: int) -> Found:
         return Found(
-            [_listing(pick, place, pick.special.id in seen) for pick in result.picks],
+            [self._listing(pick, place, pick.special.id in seen) for pick in result.picks],
             _starred(" ".join(_notices(result, count)), *_hidden_in_names(place)),
             [_label(one, place) for one in result.understood],
             [replace(one, label=_starred(one.label, "slur", "strong")) for one in result.switches],
         )
+
+    def _listing(self, pick: Pick, place: Place, seen: bool) -> Listing:
+        if (key := (pick.special.id, place.tier)) not in self._described:
+            self._described[key] = _describe(pick.special, place)
+        return replace(self._described[key], why=_why(pick, place), weak=pick.weak, seen=seen)
 
 
 def billing(special: Special, place: Place) -> tuple[str, str]:
@@ -97,8 +105,9 @@ def billing(special: Special, place: Place) -> tuple[str, str]:
     return _starred(special.comedian, *_hidden_in_names(place)), _title(special.title, place)
 
 
-def _listing(pick: Pick, place: Place, seen: bool) -> Listing:
-    special, names = pick.special, bundle.genre_names()
+def _describe(special: Special, place: Place) -> Listing:
+    """The part of a listing that is the same for every request."""
+    names = bundle.genre_names()
     comedian, title = billing(special, place)
     return Listing(
         special.id,
@@ -112,10 +121,7 @@ def _listing(pick: Pick, place: Place, seen: bool) -> Listing:
         [names[genre] for genre in special.genres if genre in names],
         _summary(special, place),
         _note(special),
-        _why(pick, place),
         f"{WHERE_TO_WATCH}?{urlencode({'q': f'{comedian} {title}'})}",
-        pick.weak,
-        seen,
     )
 
 
@@ -224,7 +230,7 @@ def _hidden_in_names(place: Place) -> tuple[Kind, ...]:
 @lru_cache(maxsize=4096)
 def _starred(text: str, *kinds: Kind) -> str:
     words = word_list(*kinds)
-    return words.pattern.sub(_stars, text) if words.found_in(text) else text
+    return words.replace(text, _stars) if words.found_in(text) else text
 
 
 def _stars(word: re.Match[str]) -> str:

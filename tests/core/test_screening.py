@@ -7,7 +7,7 @@ from bot.embedding import load_embedder
 from bot.screening import SCREEN, listed_tier, tier_of
 from bot.tiers import Tier
 from models.screen import gram_counts
-from models.words import WordList
+from models.words import WordList, _any_of, unmasked
 
 
 @pytest.mark.parametrize(
@@ -54,10 +54,11 @@ def test_plain_words_are_not_flagged(text):
     assert listed_tier(text) is Tier.CLEAN
 
 
-def test_spaced_out_words_can_be_counted_where_they_stand():
-    pattern = WordList(["rotter*", "drat"]).pattern
-    found = pattern.findall("It's a r o t t e r r o t t e r s and d r a t, and h y d r a t e.")
-    assert found == ["r o t t e r", "r o t t e r s", "d r a t"]
+def test_spaced_out_words_can_be_replaced_where_they_stand():
+    text = "It's a r o t t e r r o t t e r s and D r a t, and h y d r a t e."
+    assert (
+        WordList(["rotter*", "drat"]).replace(text, "#") == "It's a # # and #, and h y d r a t e."
+    )
 
 
 def test_a_harmless_phrase_excuses_only_its_own_word():
@@ -132,3 +133,10 @@ def test_the_screen_is_small():
 @given(st.text(st.characters(max_codepoint=127)))
 def test_case_and_punctuation_do_not_change_the_features(text):
     assert np.array_equal(gram_counts(text), gram_counts(f"¡{text.upper()}\ud800!"))
+
+
+@given(st.lists(st.sampled_from([*"darnDÄе4* .-!", "dar", "da", "rn", "oh ", "my", "s"])))
+def test_passing_over_unlikely_entries_loses_no_match(pieces):
+    entries, text = ("darn", "*arn", "oh my", "dad*", "a-r"), "".join(pieces)
+    assert WordList(entries).found_in(text) == bool(_any_of(*entries).search(unmasked(text)))
+    assert WordList(entries).replace(text, "#") == _any_of(*entries).sub("#", text)
