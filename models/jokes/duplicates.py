@@ -4,8 +4,11 @@ A retelling in new words is not found. The bundled jokes' were merged by reading
 """
 
 import re
+import sys
 import unicodedata
+import zlib
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 import numpy as np
 from rapidfuzz import fuzz, process
@@ -30,13 +33,16 @@ def words(text: str) -> list[str]:
 def find_duplicate(text: str, candidates: Mapping[str, str]) -> str | None:
     """The id of the candidate that `text` repeats, if any, by the share of words in common."""
     closest = process.extractOne(
-        text,
-        candidates,
-        scorer=fuzz.ratio,
-        processor=lambda one: sorted(words(one)) or [one],
-        score_cutoff=MIN_RATIO,
+        text, candidates, scorer=fuzz.ratio, processor=_signature, score_cutoff=MIN_RATIO
     )
     return closest[2] if closest else None
+
+
+@lru_cache(maxsize=30_000)  # every submission is compared with the whole catalogue
+def _signature(text: str) -> str:
+    """A character for each word, by its hash, in sorted order."""
+    hashes = (zlib.crc32(word.encode(errors="replace")) for word in words(text) or [text])
+    return "".join(sorted(chr(one % sys.maxunicode) for one in hashes))
 
 
 def find_duplicates(
