@@ -81,12 +81,12 @@ async def _answer(
     asker: Asker,
     embed: discord.Embed,
     view: ui.View,
-    draw: Callable[[], io.BytesIO],
+    draw: Callable[[], bytes],
 ) -> None:
     """The embed says all that the card does, for screen readers and where files are not allowed."""
     files = []
     if interaction.app_permissions.attach_files or not interaction.guild_id:
-        picture = await asyncio.to_thread(draw)
+        picture = io.BytesIO(await asyncio.to_thread(draw))
         files = [discord.File(picture, "taste.png", description="The text above, as a card")]
         embed.set_image(url="attachment://taste.png")
     if interaction.response.is_done():

@@ -36,7 +36,7 @@ class Drawn:
 class Maps:
     def __init__(self, app: App) -> None:
         self._comics, self._index = app.comics, app.fitted_comics
-        self._unmarked = LRUCache[tuple[str, bytes, bool], picture.Map](6)
+        self._unmarked = LRUCache[tuple[str, bytes, bool], picture.Map](4)  # 2 MB each
 
     async def locate(self, query: str | None, place: Place) -> Marks:
         if not query:

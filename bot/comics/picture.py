@@ -1,7 +1,6 @@
 """The map as a PNG, drawn once and then marked for each query."""
 
 import colorsys
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from bot.comics.index import Entry
-from bot.fonts import font
+from bot.drawing import BOLD, REGULAR, font, png, with_palette
 
 Colour = tuple[int, ...]
 Box = tuple[float, float, float, float]
@@ -22,14 +21,17 @@ _DOT = 11
 _BELOW_PIN = np.array([0, 52])
 _OLD_TO_NEW = np.array([(68, 1, 84), (59, 82, 139), (33, 145, 140), (94, 201, 98), (240, 205, 20)])
 # Where a label may move to if its own spot is taken, nearest first.
-_NUDGES = sorted(
-    ((x, y) for x in range(-240, 241, 20) for y in range(-160, 161, 10)),
-    key=lambda nudge: nudge[0] ** 2 + 2 * nudge[1] ** 2,
+_NUDGES = np.array(
+    sorted(
+        ((x, y) for x in range(-240, 241, 20) for y in range(-160, 161, 10)),
+        key=lambda nudge: nudge[0] ** 2 + 2 * nudge[1] ** 2,
+    )
 )
 
 
 @dataclass(frozen=True)
 class Map:
+    image: Image.Image
     png: bytes
     regions: list[str]
     text_boxes: list[Box]
@@ -54,21 +56,14 @@ def draw(entries: Sequence[Entry], *, by_date: bool = False) -> Map:
     for name, centre in centres.items():
         top = np.quantile(points[regions == name, 1], 0.1) - 16  # clear of most dots and pins
         canvas.label(np.array([centre[0], top]), name, INK if by_date else _colour(hues[name], 0.2))
-    # With a palette the file is smaller, and quicker to mark and to send.
-    indexed = canvas.image.quantize(250, Image.Quantize.FASTOCTREE)
-    return Map(_png(indexed), list(centres), canvas.taken)
+    indexed = with_palette(canvas.image)
+    return Map(indexed, png(indexed), list(centres), canvas.taken)
 
 
 def mark(unmarked: Map, entries: Sequence[Entry]) -> bytes:
-    canvas = _Canvas(Image.open(io.BytesIO(unmarked.png)).copy(), unmarked.text_boxes)
+    canvas = _Canvas(unmarked.image.copy(), unmarked.text_boxes)
     canvas.pins([_spot(entry) for entry in entries], [_name(entry) for entry in entries])
-    return _png(canvas.image)
-
-
-def _png(image: Image.Image) -> bytes:
-    file = io.BytesIO()
-    image.save(file, "PNG", compress_level=1)
-    return file.getvalue()
+    return png(canvas.image)
 
 
 class _Canvas:
@@ -77,7 +72,7 @@ class _Canvas:
     def __init__(self, image: Image.Image, taken: Sequence[Box]) -> None:
         self.image, self.taken = image, list(taken)
         self._pen = ImageDraw.Draw(image)
-        self._fonts = {size: font(size, bold=size > 20) for size in (20, 26, 40)}
+        self._fonts = {size: font(size, BOLD if size > 20 else REGULAR) for size in (20, 26, 40)}
 
     def heading(self, title: str, subtitle: str) -> None:
         self._pen.text((40, 65), title, INK, self._fonts[40], "ls")
@@ -127,11 +122,14 @@ class _Canvas:
         """The free spot nearest to `point` for a text, and the box that it then fills."""
         _, _, right, bottom = self._pen.textbbox((0, 0), text, self._fonts[26], "mm")
         across, down = right + margin, max(bottom, 13) + margin
-        for aside, lower in [*_NUDGES, (0, 0)]:
-            x, y = min(max(point[0] + aside, across), WIDTH - across), point[1] + lower
-            box = (x - across, y - down, x + across, y + down)
-            if 0 < y < HEIGHT and not any(_overlap(box, other) for other in self.taken):
-                break
+        xs, ys = (point + _NUDGES).T
+        xs = xs.clip(across, WIDTH - across)
+        lefts, tops, rights, bottoms = np.array(self.taken).T[:, :, None]
+        beside = (xs + across <= lefts) | (rights <= xs - across)
+        free = (beside | (ys + down <= tops) | (bottoms <= ys - down)).all(axis=0)
+        nearest = (free & (ys > 0) & (ys < HEIGHT)).argmax()  # if none is free, its own spot
+        x, y = float(xs[nearest]), float(ys[nearest])
+        box = (x - across, y - down, x + across, y + down)
         self.taken.append(box)
         return (x, y), box
 
@@ -143,10 +141,6 @@ def _spot(entry: Entry) -> np.ndarray:
 def _name(entry: Entry) -> str:
     name = f"{entry.comic.num}: {entry.comic.title}"
     return name if len(name) <= 40 else f"{name[:39]}…"
-
-
-def _overlap(one: Box, other: Box) -> bool:
-    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
 
 
 def _hues(centres: dict[str, np.ndarray]) -> dict[str, float]:

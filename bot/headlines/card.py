@@ -1,20 +1,20 @@
 """A headline as the front page of a tabloid."""
 
-import io
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from random import Random
 
 from PIL import Image, ImageDraw
 
-from bot.fonts import font
+from bot.drawing import HEAVY, font, png, with_palette
 from models.headlines.typesetting import Headline, Star
 
-WIDTH, HEIGHT, MARGIN = 1000, 1280, 36
+WIDTH, HEIGHT, MARGIN, BADGE = 1000, 1280, 36, 168
 RED, YELLOW, INK, PAPER, WHITE = "#d81920", "#ffdd00", "#141414", "#f6f1e4", "#ffffff"
 BACKDROPS = ("#1e88e5", "#8e24aa", "#00897b", "#f4511e", "#d81b60", "#43a047", "#3949ab")
 SHINES = (YELLOW, "#ffb300", "#ff9ecb", "#b2ff59", "#80deea", "#e0e0e0")
-SQUEEZE = 0.76  # tabloid type is narrow; ours is an ordinary bold, drawn wide and squeezed
+NARROW = 63  # per cent of the usual width, as tabloid type is
 SMOOTH = 2  # shapes are drawn this much larger, then scaled down
 
 Box = tuple[int, int, int, int]
@@ -46,19 +46,18 @@ def render(headline: Headline, byline: str = "") -> bytes:
     if byline:
         draw.rectangle((MARGIN + 436, 1138, right, 1209), RED)
         _set(page, f"By {byline}", (MARGIN + 452, 1150, right - 16, 1198), WHITE, slanted=True)
-    _burst(page, (right - 50, 250), 84, headline.aside or "Pics Inside")
+    badge = _badge(headline.aside or "Pics Inside")
+    page.paste(badge, (right - 50 - BADGE // 2, 250 - BADGE // 2), badge)
     _set(page, "A PARODY. NONE OF THIS HAPPENED.", (220, 1232, 780, 1258), INK)
     for x in range(right - 150, right, 6):
         draw.rectangle((x, 1224, x + rng.randrange(4), 1264), INK)
-    png = io.BytesIO()
-    page.save(png, "PNG", compress_level=3)
-    return png.getvalue()
+    return png(with_palette(page))
 
 
 def _set(page: Image.Image, text: str, box: Box, colour: str, *, slanted: bool = False) -> None:
     """Set text in capitals, centred, as large as fits the box."""
-    width, height = round((box[2] - box[0]) / SQUEEZE), box[3] - box[1]
-    face, words = font(100, bold=True, italic=slanted), text.upper().split()
+    width, height = box[2] - box[0], box[3] - box[1]
+    face, words = font(100, HEAVY, width=NARROW, italic=slanted), text.upper().split()
     widths = {word: face.getlength(f"{word} ") for word in words}
     for size in range(min(round(height * 1.1), 190), 4, -2):
         lines = list(_wrap(words, widths, width * 100 / size))
@@ -67,13 +66,11 @@ def _set(page: Image.Image, text: str, box: Box, colour: str, *, slanted: bool =
             and max(widths.values()) * size / 100 <= width
         ):
             break
-    ink = Image.new("L", (width, height + 2 * size))  # with room for accents and tails
-    draw, face, leading = ImageDraw.Draw(ink), font(size, bold=True, italic=slanted), size * 0.96
-    top = (height - len(lines) * leading) / 2 + size * 1.84
+    draw, face = ImageDraw.Draw(page), font(size, HEAVY, width=NARROW, italic=slanted)
+    leading = size * 0.96
+    baseline = box[1] + (height - len(lines) * leading) / 2 + size * 0.84
     for n, line in enumerate(lines):
-        draw.text((width / 2, top + n * leading), line, 255, face, "ms", stroke_width=size // 40)
-    squeezed = ink.resize((box[2] - box[0], ink.height), Image.Resampling.LANCZOS)
-    page.paste(colour, (box[0], box[1] - size), squeezed)
+        draw.text((box[0] + width / 2, baseline + n * leading), line, colour, face, "ms")
 
 
 def _wrap(words: list[str], widths: dict[str, float], limit: float) -> Iterator[str]:
@@ -116,8 +113,9 @@ def _portrait(name: str, size: tuple[int, int]) -> Image.Image:
     width, height = (canvas, side) if size[0] > size[1] else (side, canvas)
     picture = Image.new("RGB", (width, height), rng.choice(BACKDROPS))
     draw, x, y = ImageDraw.Draw(picture, "RGBA"), width // 2, height // 2 + 50
-    for angle in range(0, 360, 24):
-        draw.pieslice((x - 900, y - 900, x + 900, y + 900), angle, angle + 12, "#ffffff30")
+    rim = _star(x, y, 1200, 1200, 15)
+    for ray in zip(rim[::2], rim[1::2], strict=True):
+        draw.polygon([(x, y), *ray], "#ffffff30")
     for dx, dy in ((-290, -290), (290, -290), (-330, 130), (330, 160)):
         flash = rng.randrange(50, 90)
         draw.polygon(_star(x + dx, y + dy, flash, flash / 5, 4), WHITE)
@@ -150,14 +148,14 @@ def _portrait(name: str, size: tuple[int, int]) -> Image.Image:
         case _:  # a bow tie
             for wing in (-90, 90):
                 draw.polygon((x, y + 180, x + wing, y + 135, x + wing, y + 225), RED, INK, 10)
-    return picture.resize(size, Image.Resampling.LANCZOS)
+    return picture.resize(size, Image.Resampling.BOX)
 
 
-def _burst(page: Image.Image, centre: tuple[int, int], radius: int, text: str) -> None:
-    side = 2 * radius * SMOOTH
+@lru_cache(maxsize=16)
+def _badge(text: str) -> Image.Image:
+    side = BADGE * SMOOTH
     badge = Image.new("RGBA", (side, side))
     ImageDraw.Draw(badge).polygon(_star(side / 2, side / 2, side / 2, side * 0.42, 16), RED)
     near, far = round(side * 0.19), round(side * 0.81)
     _set(badge, text, (near, near + 20, far, far - 20), WHITE)
-    badge = badge.rotate(12, Image.Resampling.BICUBIC).reduce(SMOOTH)
-    page.paste(badge, (centre[0] - radius, centre[1] - radius), badge)
+    return badge.rotate(12, Image.Resampling.BILINEAR).reduce(SMOOTH)

@@ -16,7 +16,7 @@ from bot.errors import Refusal
 from bot.headlines import store
 from bot.headlines.importer import key_of, screen
 from bot.headlines.store import Tally, Voted
-from bot.headlines.stylebook import name_for_card, printable, stylebook
+from bot.headlines.stylebook import name_for_card, stylebook
 from bot.headlines.training import DEFAULT_ORDER, FittedHeadlines, stats_of
 from bot.importing.report import Imported
 from bot.tiers import Tier
@@ -177,6 +177,7 @@ class Headlines:
 
     async def winner_card(self, lead: str, ending: str, *names: str) -> bytes:
         """The front page for a `Prompt`'s lead and an ending, which must have been screened."""
+        from bot.drawing import printable
         from bot.headlines.card import render
 
         def draw() -> bytes:

@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-import unicodedata
 import zlib
 from collections.abc import Iterable
 from functools import cache
@@ -17,9 +16,6 @@ from models.words import unmasked
 DATA = Path(__file__).parent / "data"
 STARTER, FIT_LINES = DATA / "starter.txt", DATA / "fit_lines.txt"
 CLASSIFIER, KNOWN_SHINGLES = DATA / "classifier.npz", DATA / "known_shingles.zlib"
-
-# What the card's typeface cannot draw.
-_UNPRINTABLE = re.compile(r"[^ -z\u00a1-\u02af\u0370-\u052f\u1e00-\u1fff‘’“”…–—]")
 
 
 @cache
@@ -42,12 +38,10 @@ def known_copies() -> CopyFilter:
     return CopyFilter(zlib.decompress(KNOWN_SHINGLES.read_bytes()))
 
 
-def printable(text: str) -> str:
-    return " ".join(_UNPRINTABLE.sub(" ", unicodedata.normalize("NFKC", text)).split())
-
-
 def name_for_card(*names: str) -> str:
     """The first of a member's names that can be printed. A picture travels, so this is strict."""
+    from bot.drawing import printable  # Pillow is slow to import
+
     return next(filter(_is_fit_name, map(printable, names)), "Our Top Reader")
 
 

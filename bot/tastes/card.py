@@ -4,14 +4,12 @@ Encoding is most of the work, and is three times quicker with a palette. So the 
 ramp from the background to each ink, and text is drawn as positions on its ink's ramp.
 """
 
-import io
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
 from PIL import Image, ImageColor, ImageDraw
 
-from bot.fonts import font
+from bot.drawing import BOLD, REGULAR, font, png, printable
 from bot.tastes.service import REST, UNDECIDED, Profile, Row
 
 WIDTH, MARGIN = 720, 36
@@ -30,7 +28,7 @@ _PALETTE = [
 ]
 
 
-def draw_profile(profile: Profile, name: str) -> io.BytesIO:
+def draw_profile(profile: Profile, name: str) -> bytes:
     caveat = "" if profile.confident else ", with no clear pattern yet"
     return _draw(
         name,
@@ -43,7 +41,7 @@ def draw_profile(profile: Profile, name: str) -> io.BytesIO:
     )
 
 
-def draw_server(rows: Sequence[Row], name: str) -> io.BytesIO:
+def draw_server(rows: Sequence[Row], name: str) -> bytes:
     return _draw(name, "What we laugh at", rows, "Tight Five · from this server's reactions")
 
 
@@ -56,7 +54,7 @@ def _draw(
     dislikes: Sequence[str] = (),
     *,
     tentative: bool = False,
-) -> io.BytesIO:
+) -> bytes:
     """A PNG, in which the longest bar is the largest share."""
     lists = [("Loves", GOLD, loves), ("Cannot stand", RED, dislikes)]
     lists = [one for one in lists if one[2]]
@@ -66,29 +64,23 @@ def _draw(
     card.paste(_shade(GOLD), (0, 0, WIDTH, 8))
     right = WIDTH - MARGIN
     card.paste(
-        _text(_printable(name) or "A sense of humour", 28, WHITE, right - MARGIN), (MARGIN, 28)
+        _text(printable(name) or "A sense of humour", 28, WHITE, right - MARGIN), (MARGIN, 28)
     )
-    card.paste(_text(title, 52, GOLD, right - MARGIN, True), (MARGIN, 66))
+    card.paste(_text(title, 52, GOLD, right - MARGIN, BOLD), (MARGIN, 66))
     for line, (label, ink, names) in enumerate(lists):
         top = 156 + 40 * line
-        card.paste(_text(label, 24, ink, VALUES - MARGIN, True), (MARGIN, top))
-        card.paste(
-            _text(_printable(", ".join(names)), 24, WHITE, right - VALUES), (VALUES + 8, top)
-        )
+        card.paste(_text(label, 24, ink, VALUES - MARGIN, BOLD), (MARGIN, top))
+        card.paste(_text(printable(", ".join(names)), 24, WHITE, right - VALUES), (VALUES + 8, top))
 
     longest = max(row.percent for row in rows)
     for line, (kind, percent) in enumerate(rows):
         top, end = bars + ROW * line, BARS + (right - BARS - 66) * percent // longest
         ink = GREY if tentative or kind == REST else GOLD
-        card.paste(_text(_printable(kind), 22, WHITE, BARS - MARGIN - 12), (MARGIN, top))
+        card.paste(_text(printable(kind), 22, WHITE, BARS - MARGIN - 12), (MARGIN, top))
         card.paste(_shade(ink, 1 if not line else 0.6), (BARS, top + 6, end, top + 6 + BAR))
         card.paste(_text(f"{percent}%", 22, GREY, 66), (end + 10, top))
     card.paste(_text(footer, 18, GREY, right - MARGIN), (MARGIN, card.height - 44))
-
-    file = io.BytesIO()
-    card.save(file, "PNG", compress_level=1)
-    file.seek(0)
-    return file
+    return png(card)
 
 
 def _shade(ink: int, strength: float = 1) -> int:
@@ -96,9 +88,9 @@ def _shade(ink: int, strength: float = 1) -> int:
 
 
 @lru_cache(maxsize=256)
-def _text(text: str, size: int, ink: int, width: int, bold: bool = False) -> Image.Image:
+def _text(text: str, size: int, ink: int, width: int, weight: int = REGULAR) -> Image.Image:
     """One line on the background, shortened if it is wider than `width`."""
-    face = font(size, bold=bold)
+    face = font(size, weight)
     while face.getlength(text) > width:
         text = text.removesuffix("…")[:-1].rstrip(", ") + "…"
     line = Image.new("L", (int(face.getlength(text)) + 2, int(size * 1.4)))
@@ -109,15 +101,3 @@ def _text(text: str, size: int, ink: int, width: int, bold: bool = False) -> Ima
 @lru_cache
 def _ramp(ink: int) -> list[int]:
     return [_shade(ink, level / 255) for level in range(256)]
-
-
-def _printable(text: str) -> str:
-    """Without what the typeface would draw as an empty box, such as emoji."""
-    letters = unicodedata.normalize("NFKC", text)[:100]
-    return " ".join("".join(filter(_has_glyph, letters)).split())
-
-
-@lru_cache(maxsize=4096)
-def _has_glyph(letter: str) -> bool:
-    missing, found = (bytes(font(18).getmask(one)) for one in ("\uffff", letter))
-    return letter.isprintable() and found != missing
