@@ -1,10 +1,10 @@
 """/privacy, and the clock on servers that have removed the bot."""
 
 import io
-import json
 
 import discord
 from discord import app_commands, ui
+from pydantic_core import to_json
 
 from bot.client import Interaction, TightFive
 from bot.privacy.service import GRACE_DAYS
@@ -84,8 +84,8 @@ class Choice(Control[ui.Button[ui.View]], template=r"privacy:(?P<action>\w+)"):
         news = None
         match self.action:
             case "export":
-                data = json.dumps(await privacy.export(member), ensure_ascii=False, indent=1)
-                file = discord.File(io.BytesIO(data.encode()), "tightfive.json")
+                data = to_json(await privacy.export(member), indent=1)
+                file = discord.File(io.BytesIO(data), "tightfive.json")
                 await interaction.followup.send("All that I hold.", file=file, ephemeral=True)
                 return
             case "ask_delete" | "ask_opt_out":

@@ -1,6 +1,7 @@
 """Everything about one member or one server. A test checks these lists against the schema."""
 
 from collections.abc import Collection
+from itertools import compress
 from typing import Any
 
 from bot.db import meta
@@ -30,10 +31,14 @@ PERSONAL = (  # ids, names, what was typed
 
 
 async def rows_about(db: Database, member: str) -> dict[str, list[dict[str, Any]]]:
-    return {
-        table: await db.read_records(f"SELECT * FROM {_rows_of_member(table)}", member=member)
-        for table in OF_MEMBERS
-    }
+    """Most tables hold nothing of any one member, and one query finds out which."""
+    tests = ", ".join(f"EXISTS (SELECT 1 FROM {_rows_of_member(table)})" for table in OF_MEMBERS)
+    (held,) = await db.read(f"SELECT {tests}", member=member)
+    rows: dict[str, list[dict[str, Any]]] = {table: [] for table in OF_MEMBERS}
+    for table in compress(OF_MEMBERS, held):
+        sql = f"SELECT * FROM {_rows_of_member(table)}"
+        rows[table] = await db.read_records(sql, member=member)
+    return rows
 
 
 async def all_members(db: Database) -> list[str]:
