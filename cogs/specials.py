@@ -1,7 +1,7 @@
 """Where a member is in a list of specials, and how that list looks.
 
 The place travels in each control's custom id and the description in the embed's footer, so the
-controls outlive a restart and what a member typed is stored nowhere.
+controls outlive a restart and what a member typed is saved nowhere.
 """
 
 import re
@@ -18,7 +18,7 @@ from bot.specials.bundle import genre_names
 from bot.specials.wording import Found, Listing
 from cogs.ui.checks import asker_of, require_allowed
 from cogs.ui.cog import Cog
-from cogs.ui.controls import Control, controls
+from cogs.ui.controls import Card, Control, controls
 from cogs.ui.text import COLOUR, clip, plain
 
 PAGE_SIZE, PAGES = 3, 4
@@ -99,15 +99,18 @@ class SpecialCog(Cog):
     ) -> None:
         """The right stand-up special for your mood"""
         require_allowed(interaction, "special", private=True)
-        # Private, because a mood is personal and the list leaves out what this member has seen.
-        await interaction.response.defer(ephemeral=True)
         search = Search(genre=genre or "", include_seen=include_seen)
         await show(interaction, " ".join((description or "").split()), search)
 
 
-async def show(interaction: Interaction, description: str, search: Search) -> None:
-    """Fill in a response that has been deferred."""
+async def show(
+    interaction: Interaction, description: str, search: Search, *, in_place: bool = False
+) -> None:
+    """In private, because a mood is personal and the list leaves out what this member has seen."""
     asker, specials = asker_of(interaction), interaction.client.app.specials
+    response = interaction.response
+    if not (response.is_done() or await specials.is_ready()):
+        await response.defer(ephemeral=True, thinking=not in_place)
     found = await specials.find(
         description,
         asker.place,
@@ -135,14 +138,17 @@ async def show(interaction: Interaction, description: str, search: Search) -> No
         first = search.page * PAGE_SIZE + 1
         items += [Share(str(at), f"Share {first + at}") for at in range(len(listings))]
         items.append(Share())
-    await interaction.edit_original_response(
-        embed=results_embed(found, description, search), view=controls(*items)
-    )
+    card = Card(embed=results_embed(found, description, search), view=controls(*items))
+    if response.is_done():
+        await interaction.edit_original_response(**card)
+    elif in_place:
+        await response.edit_message(**card)
+    else:
+        await response.send_message(**card, ephemeral=True)
 
 
 async def _turn_to(interaction: Interaction, search: Search) -> None:
-    await interaction.response.defer()
-    await show(interaction, description_in(interaction.message), search)
+    await show(interaction, description_in(interaction.message), search, in_place=True)
 
 
 def _menu(custom_id: str, placeholder: str, options: Options) -> ui.Select[ui.View]:
@@ -172,7 +178,6 @@ class Like(Control[ui.Select[ui.View]], template=f"special:like:{STATE}", shows=
 
     async def act(self, interaction: Interaction) -> None:
         # A new message, so that the list it came from is still there to go back to.
-        await interaction.response.defer(ephemeral=True, thinking=True)
         search = replace(self.search, page=0, genre="", like=self.item.values[0])
         await show(interaction, description_in(interaction.message), search)
 
@@ -189,7 +194,7 @@ class Seen(Control[ui.Select[ui.View]], template=f"special:seen:{STATE}"):
         id = await specials.identify(self.item.values[0])
         member = asker_of(interaction).member
         await specials.mark_seen(member, id, toggle=self.search.include_seen)
-        await show(interaction, description_in(interaction.message), self.search)
+        await _turn_to(interaction, self.search)
 
 
 class Page(Control[ui.Button[ui.View]], template=f"special:page:{STATE}"):

@@ -88,6 +88,11 @@ class Specials:
         else:
             await store.mark_seen(app.db, member, id, app.clock())
 
+    async def is_ready(self) -> bool:
+        """Whether a search can start without loading the catalogue."""
+        loaded = self._loaded
+        return loaded is not None and loaded.revision == await store.revision(self._app.db)
+
     async def load(self) -> _Loaded:
         """The catalogue as it is now, with whatever a terminal command has just imported."""
         async with self._loading:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from cachetools.func import ttl_cache
 
 from models.search.embedder import Embedder
 from models.search.terms import content_words
@@ -20,6 +21,7 @@ REPEAT_COST = 0.5  # in deviations of the scores, for a comedian's second place 
 BROWSING = 6.0  # what a genre's share counts for when nothing else is asked
 MAX_SWITCHES = 5
 HALF_HOUR = 30
+RECENT, RECENT_SECONDS = 256, 600  # requests
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ class Finder:
         self, catalogue: Catalogue, reader: Reader, peers: Sequence[Sequence[str]]
     ) -> None:
         self.catalogue, self.reader, self._ranker = catalogue, reader, Ranker(catalogue, peers)
+        # Every control on a list asks again with the same text.
+        self._read = ttl_cache(RECENT, RECENT_SECONDS)(reader.read)
         self._offered = [
             reader.moods["family"].wanted(),
             reader.moods["political"].ruled_out(),
@@ -75,7 +79,7 @@ class Finder:
 
         `flipped` has the keys of the switches that were pressed.
         """
-        catalogue, request = self.catalogue, self.reader.read(text, embedder)
+        catalogue, request = self.catalogue, self._read(text, embedder)
         if like:
             position = catalogue.positions[like]
             name = Name(catalogue.specials[position].title, (position,), is_title=True)

@@ -123,3 +123,10 @@ async def test_a_poor_answer_is_called_that(club, description, notice):
 async def test_it_answers_without_the_embedding_model(club):
     club.app.embedding.embedder = None
     assert "**Why:** Musical" in text_of(await ask(club, "funny songs"))
+
+
+async def test_only_the_search_that_loads_the_catalogue_is_deferred(club):
+    first, second = [await club.ann.slash(club.general, "special") for _ in range(2)]
+    assert (first.deferred, second.deferred) == (True, False)
+    assert second.ephemeral
+    assert headings(first.response) == headings(second.response)
