@@ -91,10 +91,11 @@ def load_embedder(folder: Path | None = None, *, download: bool = True) -> MiniL
 
 
 def cached_folder() -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
+    """By the cache's documented layout, since the hub's own look-up is slow to import."""
+    from huggingface_hub.constants import HF_HUB_CACHE
 
-    model, tokenizer = (try_to_load_from_cache(REPOSITORY, n, revision=REVISION) for n in FILES)
-    return Path(tokenizer).parent if isinstance(model, str) and isinstance(tokenizer, str) else None
+    folder = Path(HF_HUB_CACHE, f"models--{REPOSITORY.replace('/', '--')}", "snapshots", REVISION)
+    return folder if all((folder / name).is_file() for name in FILES) else None
 
 
 def fetch() -> Path:

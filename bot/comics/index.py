@@ -56,7 +56,7 @@ class ComicIndex:
         names = [[comic.title, *bundle.nicknames().get(comic.num, [])] for comic in comics]
         fames = np.array([entry.fame for entry in entries])
         self.finder = Finder(search, wholes, quotes, names, fames)
-        self._masks: dict[Tier, np.ndarray] = {}
+        self._masks: dict[str, np.ndarray] = {}  # by tier, and by topic
 
     def __add__(self, newer: "ComicIndex") -> "ComicIndex":
         return ComicIndex(
@@ -80,6 +80,11 @@ class ComicIndex:
             row = self._rows_by_item[item]
             mask[row] = self.entries[row].shown_in(place)
         return mask
+
+    def on_topic(self, topic: str) -> np.ndarray:
+        if topic not in self._masks:
+            self._masks[topic] = np.array([topic in entry.topics for entry in self.entries])
+        return self._masks[topic]
 
     def similarity(self, row: int) -> np.ndarray:
         """Of every comic to this one: by meaning, or by its title if it has no vector yet."""

@@ -15,6 +15,7 @@ from bot.tiers import Place, Tier
 from models.comics.comic import Comic
 from models.comics.finder import subject
 from models.search.embedder import DIMENSIONS
+from models.search.index import highest
 
 MAX_QUERY = 4000  # characters, as in Discord's longest message
 
@@ -100,8 +101,8 @@ class Comics:
         index = await self._index.get()
         row, allowed = _numbered(index, num, place)[0], index.shown_in(place)
         allowed[row] = False
-        order = np.argsort(-index.similarity(row), kind="stable")
-        return [_hit(index.entries[other], place) for other in order[allowed[order]][:count]]
+        nearest = highest(index.similarity(row), count, allowed)
+        return [_hit(index.entries[other], place) for other in nearest]
 
     async def still_shown(self, nums: Iterable[int], place: Place) -> list[Hit]:
         """Those of some earlier results that the place may show now."""
@@ -166,7 +167,7 @@ def _candidates(
     if topic:
         if (topic := topic.strip().lower()) not in topics(place):
             raise Refusal(f"That is not one of the topics here: {', '.join(topics(place))}.")
-        on_topic = np.array([topic in entry.topics for entry in index.entries])
+        on_topic = index.on_topic(topic)
     allowed = on_topic & index.shown_in(place)
     if not allowed.any():
         raise Refusal("No such comic may be shown here.")

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -52,8 +53,13 @@ def find_topic(index: TopicIndex, text: str, embedder: Embedder | None) -> Topic
     subject = find_subject(text) or find_subject(topic)
     if subject and subject.kind != "subject":  # a pun does not say that it is one
         return Topic(subject.key)
-    interest = next((name for name in interests() if terms(name) == terms(topic)), None)
+    interest = _interests_by_terms().get(tuple(terms(topic)))
     return Topic(subject.key if subject else interest, index.search(topic, embedder))
+
+
+@cache
+def _interests_by_terms() -> dict[tuple[str, ...], str]:
+    return {tuple(terms(name)): name for name in reversed(interests())}  # the first listed wins
 
 
 def index_inputs(catalogue: Iterable[Joke]) -> tuple[Any, ...]:

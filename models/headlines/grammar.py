@@ -68,12 +68,13 @@ class Grammar:
         self, symbol: str, rng: Random, favoured: frozenset[str] = frozenset()
     ) -> Iterator[str]:
         """A random derivation, with a favoured word wherever one can stand."""
-        if symbol in self._rules:
-            for part in rng.choice(self._rules[symbol]):
-                yield from self.generate(part, rng, favoured)
-        else:
-            words = self._lexicon.members.get(symbol) or [symbol]
-            yield rng.choice(sorted(favoured.intersection(words)) or words)
+        stack = [symbol]
+        while stack:
+            if (symbol := stack.pop()) in self._rules:
+                stack += reversed(rng.choice(self._rules[symbol]))
+            else:
+                words = self._lexicon.members.get(symbol) or [symbol]
+                yield rng.choice(sorted(favoured.intersection(words)) or words)
 
     def _terminals(self, word: str) -> frozenset[str]:
         return (self._lexicon.tags(word) | {word}) & self._literals

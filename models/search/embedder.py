@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
@@ -9,6 +10,7 @@ import numpy as np
 
 DIMENSIONS = 384
 MAX_TOKENS = 256
+RECENT = 64  # texts
 
 
 class Embedder(Protocol):
@@ -38,11 +40,13 @@ class MiniLM:
         self._session = onnxruntime.InferenceSession(
             str(model), options, providers=["CPUExecutionProvider"]
         )
+        # One request often needs a text twice: to search by it, and to classify or screen it.
+        self._recent = lru_cache(maxsize=RECENT)(self._mean_token)
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         # No batches: the model quantises activations over a whole batch, which would make a
         # text's vector depend on its neighbours.
-        vectors = np.array([self._mean_token(text) for text in texts], dtype=np.float32)
+        vectors = np.array([self._recent(text) for text in texts], dtype=np.float32)
         return unit(vectors.reshape(len(texts), DIMENSIONS))
 
     def _mean_token(self, text: str) -> np.ndarray:

@@ -52,8 +52,7 @@ class Match:
 
     def best(self, count: int, allowed: np.ndarray | None = None) -> list[int]:
         """The best documents, among those that the mask `allowed` lets through."""
-        order = np.argsort(-self.scores, kind="stable")
-        return (order if allowed is None else order[allowed[order]])[:count].tolist()
+        return highest(self.scores, count, allowed)
 
 
 @dataclass(frozen=True)
@@ -95,6 +94,14 @@ class SearchIndex:
         """Write an .npz file, with any arrays of the caller's own beside the index."""
         arrays: dict[str, Any] = self.arrays() | extra
         np.savez_compressed(file, allow_pickle=False, **arrays)
+
+
+def highest(scores: np.ndarray, count: int, allowed: np.ndarray | None = None) -> list[int]:
+    """The positions of the highest scores within a mask, best first. A tie goes to the earlier."""
+    among = np.arange(len(scores)) if allowed is None else np.flatnonzero(allowed)
+    if 0 < count < len(among):
+        among = among[scores[among] >= np.partition(scores[among], -count)[-count]]
+    return among[np.argsort(-scores[among], kind="stable")][:count].tolist()
 
 
 def blend(scores: np.ndarray, cosines: np.ndarray, share: float) -> np.ndarray:

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from models.search.embedder import DIMENSIONS, unit
-from models.search.index import Document, SearchIndex, Weights
+from models.search.index import Document, SearchIndex, Weights, highest
 from models.search.terms import passages, words
 from models.search.vectors import VectorIndex
 
@@ -107,3 +107,10 @@ def test_searching_imports_no_stemmer_or_fitting_library():
         "assert not {'nltk', 'sklearn', 'scipy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@given(st.lists(st.tuples(st.integers(0, 4), st.booleans())), st.integers(0, 6))
+def test_the_highest_scores_are_those_of_a_stable_sort(rows, count):
+    scores, allowed = np.array(rows, float).reshape(-1, 2).T
+    expected = sorted(np.flatnonzero(allowed), key=lambda at: -scores[at])[:count]
+    assert highest(scores, count, allowed > 0) == expected
