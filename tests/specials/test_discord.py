@@ -1,4 +1,5 @@
 import pytest
+from discord import InteractionResponseType as Answer
 
 from cogs.specials import Page, Search
 from cogs.ui.items import names_in
@@ -127,6 +128,7 @@ async def test_it_answers_without_the_embedding_model(club):
 
 async def test_only_the_search_that_loads_the_catalogue_is_deferred(club):
     first, second = [await club.ann.slash(club.general, "special") for _ in range(2)]
-    assert (first.deferred, second.deferred) == (True, False)
+    answers = [r.json["type"] for r in club.env.http_requests if r.path.endswith("/callback")]
+    assert answers == [Answer.deferred_channel_message.value, Answer.channel_message.value]
     assert second.ephemeral
     assert headings(first.response) == headings(second.response)
