@@ -31,16 +31,11 @@ _BY_LEVEL = (Tier.CLEAN, Tier.EDGY, Tier.ADULT)
 
 @cache
 def word_list(*kinds: Kind) -> WordList:
-    lists = _lists()
-    return WordList((entry for kind in kinds for entry in lists[kind]), lists["harmless"])
-
-
-@cache
-def _lists() -> dict[str, list[str]]:
-    return {
+    lists = {
         kind: [" ".join(entry.split()) for entry in entries.split(",")]
         for kind, entries in tomllib.loads(WORDS.read_text(encoding="utf-8")).items()
     }
+    return WordList((entry for kind in kinds for entry in lists[kind]), lists["harmless"])
 
 
 def one_line(typed: str) -> str:
