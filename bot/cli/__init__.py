@@ -3,6 +3,8 @@
 Commands import their services when they run, so that `--help` and each command start quickly.
 """
 
+import atexit
+import gc
 import importlib
 import logging
 import os
@@ -50,6 +52,7 @@ def main(arguments: list[str] | None = None) -> None:
     if arguments[:1] == ["--json"]:  # it is each command's own option, but reads well in front
         arguments = [*arguments[1:], "--json"]
     logging.basicConfig(format="%(message)s")
+    atexit.register(gc.freeze)  # or Python spends a tenth of a second on its last collections
     try:
         if "--help" not in arguments:
             _confine_libraries(Home.locate())
