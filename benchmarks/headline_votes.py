@@ -16,7 +16,7 @@ import numpy as np
 
 from bot.app import App, open_app
 from bot.embedding import load_embedder
-from bot.headlines.service import Assignment, Story
+from bot.headlines.service import HeadlineRequest, Story
 from bot.home import Home
 from models.search.embedder import Embedder
 
@@ -35,7 +35,7 @@ FUNNY_ABOVE = 0.4  # standard deviations; a vote is Weak as far below
 
 
 async def serve(app: App, guild: int) -> Story:
-    story = await app.headlines.write(Assignment(guild=guild))
+    story = await app.headlines.write(HeadlineRequest(guild=guild))
     await app.headlines.save(story)
     return story
 

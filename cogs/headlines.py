@@ -8,11 +8,11 @@ import discord
 from discord import app_commands, ui
 
 from bot.client import Interaction, TightFive
-from bot.headlines.service import ASKER, MAX_ABOUT, ME, Assignment, Story, Tally
+from bot.headlines.service import ASKER, MAX_ABOUT, ME, HeadlineRequest, Story, Tally
 from bot.headlines.stylebook import is_clean
 from cogs.ui.checks import asker_of, member_of, require_allowed, require_server
 from cogs.ui.cog import Cog
-from cogs.ui.controls import Control, controls
+from cogs.ui.controls import Control, controls, respond
 from cogs.ui.items import custom_ids
 from cogs.ui.options import Suggested, containing
 from cogs.ui.text import COLOUR, name_of, plain
@@ -105,7 +105,7 @@ async def post(
     """A friend is given by their id where Discord has not sent their name."""
     app, asker = interaction.client.app, require_allowed(interaction, "headline")
     headlines, guild = app.headlines, asker.place.guild
-    assignment = Assignment(
+    request = HeadlineRequest(
         options.about,
         options.starring,
         asker.member,
@@ -113,10 +113,10 @@ async def post(
         guild=guild,
         friend=friend if friend is None or isinstance(friend, str) else member_of(friend.id),
     )
-    star = await headlines.star_of(assignment)
+    star = await headlines.star_of(request)
     if options.card or not await app.fitted_headlines.is_ready():
         await interaction.response.defer(ephemeral=asker.private, thinking=True)
-    story = await headlines.write(assignment)
+    story = await headlines.write(request)
     user = friend if story.by_friend and friend else interaction.user
     names = (
         [await app.names.of(guild, user)]
@@ -138,10 +138,7 @@ async def post(
     )
     saving = headlines.save(story)  # queued now, so that a vote cannot overtake it
     try:
-        if interaction.response.is_done():
-            await interaction.edit_original_response(embed=embed, view=view, attachments=files)
-        else:
-            await interaction.response.send_message(embed=embed, view=view, ephemeral=asker.private)
+        await respond(interaction, embed, view, files, private=asker.private)
     finally:
         await saving
     if guild and story.member:

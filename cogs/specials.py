@@ -18,7 +18,7 @@ from bot.specials.bundle import genre_names
 from bot.specials.wording import Found, Listing
 from cogs.ui.checks import asker_of, require_allowed
 from cogs.ui.cog import Cog
-from cogs.ui.controls import Card, Control, controls
+from cogs.ui.controls import Control, controls, respond
 from cogs.ui.text import COLOUR, clip, plain
 
 PAGE_SIZE, PAGES = 3, 4
@@ -138,13 +138,11 @@ async def show(
         first = search.page * PAGE_SIZE + 1
         items += [Share(str(at), f"Share {first + at}") for at in range(len(listings))]
         items.append(Share())
-    card = Card(embed=results_embed(found, description, search), view=controls(*items))
-    if response.is_done():
-        await interaction.edit_original_response(**card)
-    elif in_place:
-        await response.edit_message(**card)
+    embed, view = results_embed(found, description, search), controls(*items)
+    if in_place and not response.is_done():
+        await response.edit_message(embed=embed, view=view)
     else:
-        await response.send_message(**card, ephemeral=True)
+        await respond(interaction, embed, view, private=True)
 
 
 async def _turn_to(interaction: Interaction, search: Search) -> None:

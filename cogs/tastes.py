@@ -17,7 +17,7 @@ from bot.tastes.service import UNDECIDED, Profile, Row
 from cogs.jokes.messages import PRIVATE, require_public, show_joke, tell
 from cogs.ui.checks import Asker, require_allowed, require_server
 from cogs.ui.cog import Cog
-from cogs.ui.controls import Control, controls
+from cogs.ui.controls import Control, controls, respond
 from cogs.ui.text import COLOUR, name_of, plain
 from models.tastes.model import HELD
 
@@ -65,9 +65,9 @@ async def _show_member(interaction: Interaction, asker: Asker) -> None:
 
 async def _show_server(interaction: Interaction, asker: Asker) -> None:
     tastes, guild = interaction.client.app.tastes, require_server(interaction)
-    crowd = await tastes.crowd(guild.id)
+    raters = await tastes.raters(guild.id)
     await interaction.response.defer(ephemeral=asker.private, thinking=True)
-    rows = await tastes.server(asker.place, crowd)
+    rows = await tastes.server(asker.place, raters)
     embed = discord.Embed(
         title="This server's sense of humour", description=_in_words(rows), colour=COLOUR
     )
@@ -89,12 +89,7 @@ async def _answer(
         picture = io.BytesIO(await asyncio.to_thread(draw))
         files = [discord.File(picture, "taste.png", description="The text above, as a card")]
         embed.set_image(url="attachment://taste.png")
-    if interaction.response.is_done():
-        await interaction.edit_original_response(embed=embed, attachments=files, view=view)
-    else:
-        await interaction.response.send_message(
-            embed=embed, files=files, view=view, ephemeral=asker.private
-        )
+    await respond(interaction, embed, view, files, private=asker.private)
 
 
 def _profile_embed(profile: Profile, user: discord.abc.User) -> discord.Embed:

@@ -15,7 +15,7 @@ from bot.app import App
 from bot.cli.common import harmless, say
 from bot.comics import cli as xkcd
 from bot.errors import Refusal
-from bot.headlines.service import Assignment
+from bot.headlines.service import HeadlineRequest
 from bot.jokes import preferences
 from bot.jokes.catalogue import Joke, Topic
 from bot.jokes.cli import find_topic
@@ -128,7 +128,7 @@ class Session:
         self._console.print(harmless("\n".join(preferences.describe(said, self._place))))
 
     async def _headline(self, about: str) -> None:
-        story = await self._app.headlines.write(Assignment(about))
+        story = await self._app.headlines.write(HeadlineRequest(about))
         missed = about and story.about is None
         self._show("Parody", story.text, "I know no gossip about that" if missed else "")
 

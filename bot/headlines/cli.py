@@ -31,14 +31,14 @@ def headline(
     as_json: Json = False,
 ) -> None:
     """Write parody gossip headlines about a fictional cast."""
-    from bot.headlines.service import Assignment
+    from bot.headlines.service import HeadlineRequest
     from models.headlines.drafts import Style
 
     async def write(app: "App") -> None:
         for subject in queries(about):
-            assignment = Assignment(subject, starring, None, Style(style), order, seed)
+            request = HeadlineRequest(subject, starring, None, Style(style), order, seed)
             missed = False
-            for story in islice(await app.headlines.stories(assignment), count):
+            for story in islice(await app.headlines.stories(request), count):
                 emit(as_json, {"text": story.text, "about": story.about}, story.text)
                 missed |= story.about is None
             if missed and subject.strip():

@@ -38,7 +38,7 @@ NO_STORY = "I could not come up with one. Please try again."
 
 
 @dataclass(frozen=True)
-class Assignment:
+class HeadlineRequest:
     """What is wanted. `starring` is one of the cast, or `ME`."""
 
     about: str | None = None
@@ -88,20 +88,20 @@ class Headlines:
         # A vote clears a server's taste at once. One that is deleted stops counting on expiry.
         self._tastes = TTLCache[int, Mapping[str, float]](16, 600, app.clock)
 
-    async def write(self, assignment: Assignment | None = None) -> Story:
+    async def write(self, request: HeadlineRequest | None = None) -> Story:
         """One headline. Every headline is `clean`, so it may be shown anywhere."""
-        assignment = assignment or Assignment()
-        star, writer = await self.star_of(assignment), await self._writer(assignment)
+        request = request or HeadlineRequest()
+        star, writer = await self.star_of(request), await self._writer(request)
         async with self._writing:
-            audience = await self._audience(assignment.guild)
-            story = await asyncio.to_thread(next, self._stories(writer, assignment, star, audience))
-            self._heard[assignment.guild] = audience.heard
+            audience = await self._audience(request.guild)
+            story = await asyncio.to_thread(next, self._stories(writer, request, star, audience))
+            self._heard[request.guild] = audience.heard
         return story
 
-    async def stories(self, assignment: Assignment) -> Iterator[Story]:
+    async def stories(self, request: HeadlineRequest) -> Iterator[Story]:
         """Headlines without end, for an audience that has heard none yet."""
-        star = await self.star_of(assignment)
-        return self._stories(await self._writer(assignment), assignment, star, Audience())
+        star = await self.star_of(request)
+        return self._stories(await self._writer(request), request, star, Audience())
 
     def save(self, story: Story) -> Awaitable[object]:
         """Keep a server's headline. This queues the writes at once, ahead of any vote on it."""
@@ -128,25 +128,25 @@ class Headlines:
     def cast(self) -> list[Star]:
         return stylebook().cast.stars
 
-    async def star_of(self, assignment: Assignment) -> Star | None:
+    async def star_of(self, request: HeadlineRequest) -> Star | None:
         """Only the cast, whoever asks and a friend who agreed: a typed name could be anybody's."""
-        name, friend = squash(assignment.starring or ""), assignment.friend
+        name, friend = squash(request.starring or ""), request.friend
         if friend and name:
             raise Refusal("A headline has one star. Choose either starring or friend.")
         if (
             friend
-            and friend != assignment.member
-            and not await self.allows_friends(assignment.guild, friend)
+            and friend != request.member
+            and not await self.allows_friends(request.guild, friend)
         ):
             raise Refusal(
                 "They have not agreed to star in headlines here. In a server, they can agree with"
                 " /headline friends_can_star_me:True."
             )
-        if friend or (name == ME and assignment.member):
+        if friend or (name == ME and request.member):
             return Star(ASKER)
         star = next((one for one in self.cast() if squash(one.name) == name), None)
         if name and not star:
-            me = f', or "{ME}"' if assignment.member else ""
+            me = f', or "{ME}"' if request.member else ""
             raise Refusal(f"The star must be one of the cast, such as {self.cast()[0].name}{me}.")
         return star
 
@@ -244,12 +244,12 @@ class Headlines:
     async def corpus_stats(self) -> "CorpusStats":
         return await self._app.run_in_worker(stats_of, self._app.home.database)
 
-    async def _writer(self, assignment: Assignment) -> Writer:
-        if len(assignment.about or "") > MAX_ABOUT:
+    async def _writer(self, request: HeadlineRequest) -> Writer:
+        if len(request.about or "") > MAX_ABOUT:
             raise Refusal(f"Say what it should be about in {MAX_ABOUT} characters or fewer.")
-        if assignment.order == DEFAULT_ORDER:
+        if request.order == DEFAULT_ORDER:
             return await self._model.writer()
-        return await FittedHeadlines(self._app, assignment.order).refresh()
+        return await FittedHeadlines(self._app, request.order).refresh()
 
     async def _audience(self, guild: int | None) -> Audience:
         if not guild:
@@ -263,18 +263,18 @@ class Headlines:
         return Random(int(self._app.rng.integers(2**63)) if seed is None else seed)
 
     def _stories(
-        self, writer: Writer, assignment: Assignment, star: Star | None, audience: Audience
+        self, writer: Writer, request: HeadlineRequest, star: Star | None, audience: Audience
     ) -> Iterator[Story]:
         """Where `about` means nothing to us, they are about anything."""
-        rng, guild = self._rng(assignment.seed), assignment.guild
-        member = (assignment.friend or assignment.member) if star == Star(ASKER) else None
-        by_friend = member not in (None, assignment.member)
+        rng, guild = self._rng(request.seed), request.guild
+        member = (request.friend or request.member) if star == Star(ASKER) else None
+        by_friend = member not in (None, request.member)
         kept = guild and not (member and self._app.consent.opted_out(member))
-        asked = stylebook().subjects_in(assignment.about or "")[:3]
+        asked = stylebook().subjects_in(request.about or "")[:3]
         # The grammar can use nouns that no training line holds.
         ways: list[tuple[Style, Subject | None]] = [
-            *((style, one) for one in asked for style in dict.fromkeys([assignment.style, *Style])),
-            (assignment.style, None),
+            *((style, one) for one in asked for style in dict.fromkeys([request.style, *Style])),
+            (request.style, None),
         ]
         for style, subject in ways:
             while headline := writer.write(rng, audience, style, subject, star):

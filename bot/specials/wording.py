@@ -155,7 +155,7 @@ def _summary(special: Special, place: Place) -> str:
 
 
 def _why(pick: Pick, place: Place) -> str:
-    """Only what holds for this special: wishes that it meets, then limits that were enforced."""
+    """Only what holds for this special: preferences that it meets, then limits enforced."""
     subjects = _fitting(pick.subjects, place)[:2]
     met = sorted((one for one in pick.met if not one.subject), key=lambda one: one.firm)
     reasons = [f"about {_series(subjects)}"] if subjects else []

@@ -117,7 +117,7 @@ class Tastes:
             _suggest(catalogue, ratings, loves, unseen, place),
         )
 
-    async def crowd(self, guild: int) -> tuple[str, ...]:
+    async def raters(self, guild: int) -> tuple[str, ...]:
         """The raters who make up a server's taste."""
         raters = await store.raters(self._app.db, guild, ENOUGH)
         if len(raters) < GROUP:
@@ -127,13 +127,13 @@ class Tastes:
             )
         return tuple(sorted(raters[: len(raters) // GROUP * GROUP][-MOST_RATERS:]))
 
-    async def server(self, place: Place, crowd: tuple[str, ...]) -> list[Row]:
-        """From the crowd's ratings in that server, with each rater counting the same."""
+    async def server(self, place: Place, raters: tuple[str, ...]) -> list[Row]:
+        """From their ratings in that server, with each rater counting the same."""
         assert place.guild
-        state = (hash(crowd), self._app.clock() // SERVER_SECONDS)
+        state = (hash(raters), self._app.clock() // SERVER_SECONDS)
         if self._servers.get(place.guild, [None])[0] != state:
             model = await self._app.fitted_tastes.get()
-            ratings = await store.ratings_in(self._app.db, place.guild, crowd)
+            ratings = await store.ratings_in(self._app.db, place.guild, raters)
             self._servers[place.guild] = state, await asyncio.to_thread(_blend, ratings, model)
         return _mixture(self._servers[place.guild][1], await self._named(place)).rows(SERVER_STEP)
 

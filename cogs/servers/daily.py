@@ -9,7 +9,7 @@ import discord
 from bot.app import App
 from bot.client import TightFive
 from bot.errors import Refusal
-from bot.headlines.service import Assignment
+from bot.headlines.service import HeadlineRequest
 from bot.jokes.service import Post
 from bot.jokes.wording import call
 from bot.ratings.scale import signed
@@ -155,7 +155,7 @@ class DailyCog(Cog):
 
 async def send_headline(app: App, channel: PostingChannel, place: Place) -> None:
     headlines = app.headlines
-    story = await headlines.write(Assignment(guild=channel.guild.id))
+    story = await headlines.write(HeadlineRequest(guild=channel.guild.id))
     await headlines.save(story)
     if place.shows(Tier.CLEAN, f"headline:{story.id}"):
         await channel.send(

@@ -1,6 +1,7 @@
 """Buttons and selects that keep all their state in their custom id, and so never expire."""
 
 import re
+from collections.abc import Sequence
 from typing import Any, Self, TypedDict, TypeVar
 
 import discord
@@ -69,6 +70,23 @@ def controls(*items: ui.Item[Any]) -> ui.View:
         view.add_item(item)
     view.stop()
     return view
+
+
+async def respond(
+    interaction: Interaction,
+    embed: discord.Embed,
+    view: ui.View,
+    files: Sequence[discord.File] = (),
+    *,
+    private: bool,
+) -> None:
+    """As the first answer or, after a defer, in the message that was deferred on."""
+    if interaction.response.is_done():
+        await interaction.edit_original_response(embed=embed, view=view, attachments=files)
+    else:
+        await interaction.response.send_message(
+            embed=embed, view=view, files=files, ephemeral=private
+        )
 
 
 class Card(TypedDict):

@@ -28,7 +28,7 @@ RECENT, RECENT_SECONDS = 256, 600  # requests
 class Pick:
     special: Special
     weak: bool
-    met: list[Criterion]  # the wishes that it meets and the limits that were enforced
+    met: list[Criterion]  # the preferences that it meets and the limits that were enforced
     subjects: list[str]  # its own, which answer the subjects that were asked for
 
 
@@ -48,7 +48,7 @@ class Result:
     switches: list[Switch]
     unused: list[str]  # words of the request that meant nothing, or that no special is about
     missing: list[str]  # comedians who were named and are not in the catalogue
-    given_up: list[Criterion]  # wishes that would have left nothing
+    given_up: list[Criterion]  # preferences that would have left nothing
 
 
 class Finder:
@@ -94,9 +94,11 @@ class Finder:
         given_up: list[Criterion] = []
         stated = [one for one in request.criteria if not one.assumed]
         listed = self._narrowed(listed, sorted(stated, key=lambda one: not one.firm), given_up)
-        request = replace(request, criteria=[_as_possible(one, listed) for one in request.criteria])
+        request = replace(
+            request, criteria=[_alike_if_ruled_out(one, listed) for one in request.criteria]
+        )
         ranking = self._ranker.rank(request)
-        answers = [met for one, met in ranking.met.items() if _is_wish(one)]
+        answers = [met for one, met in ranking.met.items() if _is_preference(one)]
         if (answering := listed & np.any(answers, axis=0)).any() and not request.is_description:
             listed = answering  # a short list is better than one padded with misses
         listed = self._narrowed(listed, [one for one in request.criteria if one.assumed], given_up)
@@ -157,7 +159,7 @@ class Finder:
         self, position: int, shown: list[Criterion], ranking: Ranking, short: bool, browsing: bool
     ) -> Pick:
         """`short`: a limit was given up, so no pick is all that was asked for."""
-        wishes = [one for one in ranking.met if _is_wish(one)]
+        preferences = [one for one in ranking.met if _is_preference(one)]
         met = [
             one
             for one in shown
@@ -169,33 +171,35 @@ class Finder:
             if one.subject and about[position] and (label := self._label(position, one))
         ]
         answered = (
-            any(one in met for one in wishes) or bool(subjects) if wishes else bool(met or subjects)
+            any(one in met for one in preferences) or bool(subjects)
+            if preferences
+            else bool(met or subjects)
         )
-        weak = short or not (answered or (browsing and not wishes))
+        weak = short or not (answered or (browsing and not preferences))
         return Pick(self.catalogue.specials[position], weak, met, list(dict.fromkeys(subjects)))
 
-    def _label(self, position: int, wish: Criterion) -> str | None:
+    def _label(self, position: int, criterion: Criterion) -> str | None:
         """The special's own name for a subject that was asked for."""
         labels, term = self.catalogue.specials[position].subjects, self.catalogue.words.term
-        if wish.vector is not None and len(vectors := self.catalogue.subjects.of(position)):
-            cosines = vectors @ wish.vector
+        if criterion.vector is not None and len(vectors := self.catalogue.subjects.of(position)):
+            cosines = vectors @ criterion.vector
             if cosines.max() >= SAME_SUBJECT:
                 return labels[cosines.argmax()]
-        asked = set(map(term, content_words(wish.subject))) - {None}
+        asked = set(map(term, content_words(criterion.subject))) - {None}
         shared = (label for label in labels if asked & set(map(term, content_words(label))))
         return next(shared, None)
 
 
-def _is_wish(criterion: Criterion) -> bool:
+def _is_preference(criterion: Criterion) -> bool:
     """Whether it was asked for in so many words, and ranks instead of filtering."""
     return bool(criterion.label) and not (criterion.limits or criterion.firm)
 
 
-def _as_possible(wish: Criterion, listed: np.ndarray) -> Criterion:
+def _alike_if_ruled_out(asked: Criterion, listed: np.ndarray) -> Criterion:
     """A name whose own specials are all ruled out asks for others like it: "a female Bill Burr"."""
-    if wish.name and not (wish.alike or wish.refused or listed[list(wish.name.specials)].any()):
-        return replace(wish, label=f"like {wish.name.text}", alike=True)
-    return wish
+    if asked.name and not (asked.alike or asked.refused or listed[list(asked.name.specials)].any()):
+        return replace(asked, label=f"like {asked.name.text}", alike=True)
+    return asked
 
 
 def _key(criterion: Criterion) -> str:

@@ -5,9 +5,9 @@
           + likeness to a named comedian or special
           + a little for being acclaimed, well documented and easy to find
 
-A mood's fit is flattened above 1, so meeting every wish beats overdoing one. The more a request
-says about subjects, the more relevance counts and the less its adjectives do. What a limit rules
-out is removed, not scored down, so that no good match can outweigh it.
+A mood's fit is flattened above 1, so meeting every preference beats overdoing one. The more a
+request says about subjects, the more relevance counts and the less its adjectives do. What a limit
+rules out is removed, not scored down, so that no good match can outweigh it.
 """
 
 from collections.abc import Mapping, Sequence
@@ -51,7 +51,7 @@ class Ranking:
     """Each array has an entry for every special."""
 
     scores: np.ndarray
-    met: dict[Criterion, np.ndarray]  # for each wish, the specials that have it
+    met: dict[Criterion, np.ndarray]  # for each preference, the specials that have it
 
 
 class Ranker:
@@ -88,19 +88,19 @@ class Ranker:
 
     def rank(self, request: Request) -> Ranking:
         catalogue = self._catalogue
-        wishes = [one for one in request.criteria if not one.refused]
-        subjects = [one for one in wishes if one.subject]
+        preferences = [one for one in request.criteria if not one.refused]
+        subjects = [one for one in preferences if one.subject]
         length = sum(one.strength * len(content_words(one.subject)) for one in subjects)
-        slope = 1.0 if sum(bool(one.wants and not one.firm) for one in wishes) == 1 else 0.6
+        slope = 1.0 if sum(bool(one.wants and not one.firm) for one in preferences) == 1 else 0.6
         damping = 1 if request.is_description else 1 + length / MOODS_HALVED_AT
         scores, met = (self._identifiable if request.is_description else self._prior).copy(), {}
 
-        for one in wishes:
+        for one in preferences:
             if one.wants:
                 fit = standard(self._weighted(one.wants))
                 met[one] = (fit > FITS) & self._has_leading_facet(one)
-                gain = _flattened(fit, 1, slope) + MET * met[one]
-                scores += one.strength * gain / damping
+                merit = _flattened(fit, 1, slope) + MET * met[one]
+                scores += one.strength * merit / damping
             elif one.name:
                 own = np.zeros(len(catalogue), dtype=bool)
                 own[list(one.name.specials)] = True
@@ -108,7 +108,7 @@ class Ranker:
                 met[one] = own | (likeness > FITS)
                 scores += LIKE * _flattened(likeness, 2) * (~own) + own * (NAMED + LIKE * 4)
                 if own.any():  # "latest" and "early" are then meant among that comedian's own
-                    lateness = sum(wish.wants.get("year", 0) for wish in wishes if wish.assumed)
+                    lateness = sum(p.wants.get("year", 0) for p in preferences if p.assumed)
                     scores[own] += LATEST * lateness * known(catalogue.facet("year")[own])
 
         if request.is_description:

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from bot.headlines.card import HEIGHT, WIDTH
-from bot.headlines.service import Assignment
+from bot.headlines.service import HeadlineRequest
 from bot.headlines.stylebook import stylebook
 from bot.tiers import Tier
 from cogs.headlines import headline_text
@@ -78,7 +78,7 @@ async def test_a_card_is_attached(club):
 
 async def test_a_card_shows_a_username_only_if_it_is_fit(app):
     headlines = app.headlines
-    story = await headlines.write(Assignment(starring="me", member="1"))
+    story = await headlines.write(HeadlineRequest(starring="me", member="1"))
     ann, rude, famous = [await headlines.card(story, n) for n in ("ann", "sh1t", "kanyewest")]
     assert ann != rude == famous
 
@@ -128,20 +128,22 @@ async def test_a_server_can_make_it_private(club, card):
 async def test_a_server_is_not_told_a_punchline_again_after_a_restart(club):
     told = []
     for _ in range(2):
-        assignment = Assignment(guild=club.guild.id, seed=1)
+        request = HeadlineRequest(guild=club.guild.id, seed=1)
         for _ in range(5):
-            told.append(await club.app.headlines.write(assignment))
+            told.append(await club.app.headlines.write(request))
             await club.app.headlines.save(told[-1])
         await club.restart()
     endings = [story.headline.follow_up for story in told if story.headline.follow_up]
     assert len(set(endings)) == len(endings) > 5
-    elsewhere = await club.app.headlines.write(Assignment(guild=club.guild.id + 1, seed=1))
+    elsewhere = await club.app.headlines.write(HeadlineRequest(guild=club.guild.id + 1, seed=1))
     assert elsewhere.text == told[0].text
 
 
 async def test_votes_shape_their_own_server_alone(app):
     async def animals(guild, about=None):
-        stories = [await app.headlines.write(Assignment(about, guild=guild)) for _ in range(40)]
+        stories = [
+            await app.headlines.write(HeadlineRequest(about, guild=guild)) for _ in range(40)
+        ]
         await asyncio.gather(*map(app.headlines.save, stories))
         return [s for s in stories if "class:animal" in stylebook().features_of_printed(s.text)]
 
@@ -174,12 +176,12 @@ async def test_a_headline_and_a_vote_are_answered_while_nothing_can_be_written(c
 
 
 async def test_a_vote_counts_while_its_headline_still_waits_to_be_written(app):
-    story = await app.headlines.write(Assignment(guild=1))
+    story = await app.headlines.write(HeadlineRequest(guild=1))
     with another_writer(app.home) as (hold, release):
         hold()
         saving = app.headlines.save(story)
         voting = asyncio.ensure_future(app.headlines.vote(story.id, 1, "7", funny=True))
-        assert (await app.headlines.write(Assignment(guild=1))).text != story.text
+        assert (await app.headlines.write(HeadlineRequest(guild=1))).text != story.text
         release()
     assert (await asyncio.gather(voting, saving))[0] == (1, 0)
 

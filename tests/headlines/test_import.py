@@ -9,7 +9,7 @@ from bot.app import open_app
 from bot.errors import Refusal
 from bot.headlines import store, training
 from bot.headlines.importer import fit_keys, is_known_corpus, key_of, packed_hashes, screen
-from bot.headlines.service import Assignment
+from bot.headlines.service import HeadlineRequest
 from bot.headlines.stylebook import known_copies, name_for_card, stylebook
 from models.headlines.parsing import split_line
 from models.headlines.training import learnable
@@ -40,7 +40,9 @@ async def test_an_operators_corpus_is_screened_masked_and_picked_up_by_a_running
         "Left out line 3: crude, or on a subject such as crime, sex or illness.",
         "Left out line 4: not light celebrity gossip.",
     )
-    told = [story.text for story in islice(await running.stories(Assignment(about="monocle")), 30)]
+    told = [
+        story.text for story in islice(await running.stories(HeadlineRequest(about="monocle")), 30)
+    ]
     assert any(re.search("Shows Off (His|Her) New Monocle", text) for text in told)
     assert "Zorbo" not in str(told)
     assert headline_model(home).copies.copied(COPY, book.lexicon)

@@ -98,7 +98,7 @@ def test_a_refusal_in_unlisted_words_is_found_by_meaning(finder, embedder, text,
         "She has no kids, no husband and no regrets, and is not afraid to talk about death.",
     ],
 )
-def test_a_wish_or_a_blurb_that_sounds_negative_rules_nothing_out(finder, embedder, text):
+def test_a_preference_or_a_blurb_that_sounds_negative_rules_nothing_out(finder, embedder, text):
     assert rules_nothing_out(finder, text)
     assert rules_nothing_out(finder, text, embedder)
 
@@ -113,7 +113,7 @@ moods = st.sampled_from(REQUESTS)
 
 
 @given(moods, st.sampled_from(["{}, no swearing", "no swearing. {}", "{} but without cursing"]))
-def test_no_wish_outweighs_no_swearing(finder, mood, template):
+def test_no_preference_outweighs_no_swearing(finder, mood, template):
     picks = finder.find(template.format(mood), None).picks
     assert all(pick.special.facet("swearing") == 0 for pick in picks)
 
@@ -129,7 +129,7 @@ def test_no_wish_outweighs_no_swearing(finder, mood, template):
         ("funny songs", "musical"),
     ],
 )
-def test_a_wish_is_met(find, finder, text, facet):
+def test_a_preference_is_met(find, finder, text, facet):
     everyone = finder.catalogue.facet(facet)
     assert mean(find(text, 5), facet) > np.nanmean(everyone) + np.nanstd(everyone)
 
@@ -241,7 +241,7 @@ def test_a_hint_of_company_applies_a_ceiling(find, finder, text, label):
 
 
 @given(moods, st.sampled_from(["{}. my kids are here", "toddler in the room, {}"]))
-def test_no_wish_outweighs_children(finder, mood, template):
+def test_no_preference_outweighs_children(finder, mood, template):
     picks = finder.find(template.format(mood), None).picks
     assert all(pick.special.facet("swearing") <= 0.4 for pick in picks)
 

@@ -1,7 +1,5 @@
 import random
 
-from PIL import Image
-
 from bot.tastes.card import draw_profile
 from bot.tiers import Place
 from tests.ratings.crowd import rate_all
@@ -34,8 +32,8 @@ async def test_the_card_shows_a_name_without_what_the_typeface_lacks(app):
     await rate(app, "1", "cats", "work")
     profile = await app.tastes.profile("1", Place())
 
-    def pixels(name):
-        return Image.open(draw_profile(profile, name)).tobytes()
+    def card(name):
+        return draw_profile(profile, name)
 
-    assert pixels("𝓩𝓸ë 🎉") == pixels("Zoë") != pixels("Zoe")
-    assert pixels("猫") == pixels("") != pixels("W" * 100)
+    assert card("𝓩𝓸ë 🎉") == card("Zoë") != card("Zoe")
+    assert card("猫") == card("") != card("W" * 100)
