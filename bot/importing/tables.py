@@ -135,7 +135,11 @@ def text_tables(
         found = [table := Table(_delimited(file.lines, "\0"), synonyms, {})]
     if headed := [table for table in found if table.columns.keys() & parts]:
         return headed
+    if table.sample[0].number == 0:  # the keys of JSON records
+        table.start_at(0, headed=True)
     words = [n for n in table.filled() if any(re.search(r"[^\W\d]", r.text(n)) for r in table.head)]
+    if not words and table.headings:
+        raise Refusal(f"{file.name} has no text under {', '.join(table.headings[:5])}.")
     if len(words) != 1:
         halves = " or setup=1,punchline=2" if "setup" in parts else ""
         lines = ", or take whole lines with --divider line" if table.separator else ""

@@ -12,6 +12,8 @@ from bot.importing.report import Imported
 
 Record = tuple[str, dict[str, Any]]  # its place in the file, if it has one, and its fields
 
+GAP_MS = 40  # a frame: a whole cue that comes again after longer was said again
+
 _NAME = re.compile(
     r"(?:(?P<comedian>[^(\[]+?)(?: [-–—] |[:：] ))?(?P<title>.+?)"
     r"(?: \[[\w-]{11}\])?(?:\.(?:eng?|en-\w+|sdh|cc))*"  # a video's id, and the language
@@ -70,12 +72,13 @@ def _dialogue(name: str, subtitles: str) -> str:
         raise Refusal(f"Some cues in {name} are not timed as SubRip or WebVTT: 00:01:02,500.")
     labelled = len(_SPEAKER.findall(subtitles)) > len(cues) / 4  # a few may be speech
     said: list[str] = []
-    for cue in cues:
+    for before, cue in zip([None, *cues], cues, strict=False):
         # pysubs2 leaves WebVTT's notes and cue names attached, after an empty line.
         text = html.unescape(cue.plaintext.split("\n\n")[0] if vtt else cue.plaintext)
         text = _SPEAKER.sub("", text) if labelled else text
         lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
         # A rolling caption begins with the last lines of the one before.
-        repeated = max(n for n in range(min(len(lines), 5) + 1) if not n or said[-n:] == lines[:n])
+        most = min(len(lines) - bool(before and cue.start - before.end > GAP_MS), 5)
+        repeated = max((n for n in range(1, most + 1) if said[-n:] == lines[:n]), default=0)
         said += lines[repeated:]
     return " ".join(said)

@@ -406,3 +406,16 @@ def test_subtitles_with_cues_that_cannot_be_read_are_refused():
     cues = "1\n00:00:01,000 --> 00:00:04,000\nHello.\n\n2\n5 --> 9\nSit down.\n"
     with pytest.raises(Refusal, match="not timed as SubRip"):
         read_specials(file(cues, "a.srt"), Imported("a.srt", "specials"))
+
+
+@pytest.mark.parametrize(("start", "said"), [("02,000", "What?"), ("02,500", "What? What?")])
+def test_a_cue_that_comes_again_after_a_pause_was_said_again(start, said):
+    cues = f"1\n00:00:01,000 --> 00:00:02,000\nWhat?\n\n2\n00:00:{start} --> 00:00:04,000\nWhat?\n"
+    ((_, fields),) = read_specials(file(cues, "a.srt"), Imported("", ""))
+    assert fields["text"] == said
+
+
+def test_the_keys_of_json_records_are_never_a_joke():
+    assert texts(json.dumps([{"the funny bit": LLAMA}]), "a.json") == [LLAMA]
+    with pytest.raises(Refusal, match="no text under messages"):
+        texts(json.dumps([{"messages": [{"role": "user"}]}] * 2), "a.json")
