@@ -27,7 +27,7 @@ WEIGHTS = Weights(
     strong_cosine=0.45,
 )
 
-_EMBEDDED = 24  # words of a query; more take longer and find no more
+_EMBEDDED = 32  # words of a query; more take longer, and fewer miss the point of a chatty message
 _QUOTED, _QUOTED_AT_MOST = 1.5, 2.5  # a quote score that is no accident, and one that is certain
 _NAMED = 100.0  # above any standard score
 _MISSPELT = 88  # how alike, of 100, a query that looks mistyped must be to a name
