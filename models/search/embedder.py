@@ -10,7 +10,7 @@ import numpy as np
 
 DIMENSIONS = 384
 MAX_TOKENS = 256
-RECENT = 64  # texts
+RECENT = 256  # texts
 
 
 class Embedder(Protocol):
