@@ -67,6 +67,9 @@ def _records(
             yield outer | value
         elif len(lists) > 1 and _FIELDS & {key.lower().rstrip("s") for key in lists.keys() - named}:
             yield from (dict(zip(lists, row, strict=True)) for row in zip_longest(*lists.values()))
+        elif not named and len(value) > 1 and all(map(_is_pair, value.values())):
+            for pair in value.values():  # it may be the halves of one joke, not a group of two
+                yield from _records(pair, outer, report, listed=True)
         elif wrapped := named or lists or (inner if len(inner) == 1 < len(value) else {}):
             outer = outer | {k: v for k, v in value.items() if type(v) is bool or k in _INHERITED}
             report.ignored += sorted(lists.keys() - wrapped.keys() - outer.keys())
@@ -86,3 +89,7 @@ def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             parts = value if isinstance(value, list) else [value]
             text = "\n".join(str(part) for part in parts if isinstance(part, str | int | float))
             yield prefix + key, text.encode(errors="replace").decode()  # JSON can spell a surrogate
+
+
+def _is_pair(value: Any) -> bool:
+    return isinstance(value, list) and list(map(type, value)) == [str, str]

@@ -21,6 +21,7 @@ SAMPLE = 50  # rows in which to look for the header
 # On a tie the earlier wins: prose has commas.
 _SEPARATORS = ("\t", ";", "||", "|", "<>", "::", ",")
 _GLUE = re.compile(r"[?.!]( ?)([%~^*#_/:@$=&+>]+)\1\w")  # between a set-up and its punchline
+_SPACED_NUMBERS = re.compile(r" *(?:[-\d.,]*\d +){2,}[-\d.,]*\d *")
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{"\'`\]]))')
 _TITLE = re.compile(r"(?=.*(?:joke|pun|headline)s?\b)\w+(?: \w+){0,3}", re.IGNORECASE)
 _ORNAMENT = re.compile(r"\(.*?\)|\[.*?\]|[\W_]")
@@ -110,6 +111,8 @@ def read_tables(file: File, synonyms: Synonyms, request: Request, report: Import
         lines = list(islice(filter(None, file.lines), SAMPLE))
         glue = Counter(mark[2] for line in lines if (mark := _GLUE.search(line)))
         separators = (*_SEPARATORS, *(mark for mark in glue if glue[mark] > len(lines) / 2))
+        if all(map(_SPACED_NUMBERS.fullmatch, lines[1:] or [""])):
+            separators = (" ",)
         readings = (table(_delimited(file.lines, one), separator=one) for one in separators)
         best = max(readings, key=lambda t: (len(t.columns) * (len(t.headings) > 1), t.regularity))
         report.format, found = f"a table with {best.separator!r} between cells", [best]

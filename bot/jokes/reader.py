@@ -42,7 +42,9 @@ _NO_JOKE = re.compile(
     r"[\d\s.,:;+-]*|[a-z]+:\S+|[\w ]{1,20}: https?://\S+|```\w*|[A-Za-z_]\w*", re.ASCII
 )
 _LIST = re.compile(r"\W*(?:<[ou]l>\s*)?<li\b.*<li\b", re.DOTALL | re.IGNORECASE)
-_PART_NAMES = re.compile(r"^(?:set-?up|punchline): *", re.MULTILINE | re.IGNORECASE)
+_LABELS_IN_TEXT = re.compile(
+    r"^(?:set-?up|punchline): *|\s*\(source\)\Z", re.MULTILINE | re.IGNORECASE
+)
 _SPELT_BREAK = re.compile(r"(?<=[.?!:\"”]) ?(?:\\n)+ ?(?=[A-Z.-]|[\"“]\w)")
 _DELETED = re.compile(r"^\[(?:removed|deleted)[ \w]*\]$", re.MULTILINE | re.IGNORECASE)
 
@@ -64,7 +66,7 @@ def read_jokes(file: File, request: Request, report: Imported) -> list[Entry]:
     jokes = []
     for entry in entries:
         text = tidy(entry.text[: 10 * MAX_TEXT], markdown=file.suffix == ".md")
-        text = _PART_NAMES.sub("", _SPELT_BREAK.sub("\n", text))
+        text = _LABELS_IN_TEXT.sub("", _SPELT_BREAK.sub("\n", text))
         if _NO_JOKE.fullmatch(text):
             report.reject(entry.where, f"{quoted(text)} is no joke" if text else "has no text")
         elif len(text) > MAX_TEXT or len(entry.text) > 10 * MAX_TEXT:
@@ -120,10 +122,11 @@ def _check_parts(file: File, table: Table) -> None:
                 f" with --columns 'text={table.heading(used[-1])}'"
                 f" or --columns 'setup={first},punchline={second}'."
             )
-    if halved:
+    questions = [row for row in table.head if row.text(used[-1]).endswith("?")]
+    if halved or (len(used) == 1 and len(questions) > max(2, len(table.head) / 3)):
         raise Refusal(
-            f"{file.name} has only half of each joke. If its column {table.heading(used[0])} holds"
-            f" whole ones, say so with --columns text={used[0] + 1}."
+            f"{file.name} seems to have halves of jokes. If its column {table.heading(used[0])}"
+            f" holds whole ones, say so with --columns text={used[0] + 1}."
         )
 
 
@@ -143,7 +146,8 @@ def _from_table(table: Table, flags: dict[int, str], report: Imported) -> Iterat
 
 def _joined(title: str, setup: str, text: str, punchline: str) -> str:
     """The parts, without those that another repeats."""
-    if (text or punchline).casefold().startswith(title.rstrip(".… ").casefold()):
+    echoed = title == punchline and not text  # which is the joke
+    if (text or punchline).casefold().startswith(title.rstrip(".… ").casefold()) and not echoed:
         title = ""
     ending = "" if text.casefold().endswith(punchline.casefold()) else punchline
     opening = "" if setup.casefold() in text.casefold() else setup

@@ -419,3 +419,29 @@ def test_the_keys_of_json_records_are_never_a_joke():
     assert texts(json.dumps([{"the funny bit": LLAMA}]), "a.json") == [LLAMA]
     with pytest.raises(Refusal, match="no text under messages"):
         texts(json.dumps([{"messages": [{"role": "user"}]}] * 2), "a.json")
+
+
+def test_pairs_under_names_are_not_taken_for_groups_of_whole_jokes():
+    pairs = json.dumps(dict(zip(["hat", "snail"], HALVES, strict=True)))
+    with pytest.raises(Refusal, match="setup=1,punchline=2"):
+        texts(pairs, "a.json")
+    assert texts(pairs, "a.json", **AS_SETUP) == BOTH
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.csv"])
+def test_one_column_of_alternating_halves_is_refused(name):
+    halves = [half for joke in HALVES * 2 for half in joke]
+    with pytest.raises(Refusal, match="halves of jokes"):
+        texts(json.dumps(halves) if name == "a.json" else "\n".join(["joke", *halves]), name)
+
+
+def test_a_post_may_repeat_its_title_as_the_punchline():
+    assert texts("title,selftext\nI echo a lot,I echo a lot\n", "a.csv") == [
+        "I echo a lot\nI echo a lot"
+    ]
+
+
+@pytest.mark.parametrize("header", ["", "user joke rating\n"])
+def test_spaces_may_divide_numbers(header):
+    history = ratings(header + "1 5 0,25\n1  7 -9,5\n").history
+    assert (history.ids, [*history.ratings.scores]) == (["jester:5", "jester:7"], [0.25, -9.5])
