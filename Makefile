@@ -1,13 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
+IN_PARALLEL := -q -n 4 --dist worksteal
 
-.PHONY: run test lint reference bundle pins
+# Container images often set this, and every process of the tests would compile the project anew.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-postgres lint reference bundle pins
 
 run: .venv/installed
 	@$(BIN)/tightfive
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n 4 --dist worksteal
+	$(BIN)/pytest $(IN_PARALLEL)
+
+# Needs PostgreSQL's programs. It starts a server of its own on loopback, and removes it afterwards.
+test-postgres: .venv/installed-dev
+	$(BIN)/python -m tests.postgres $(IN_PARALLEL) -m 'not once'
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

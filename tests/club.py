@@ -13,7 +13,7 @@ from bot.app import open_app
 from bot.client import PERMISSIONS, TightFive
 
 # A club has no other process to keep up with, and a simulated hour would poll for one 3,600 times.
-cogs.peers.CHECK_SECONDS = 3600
+del cogs.peers.setup
 
 
 class Club:
@@ -58,6 +58,13 @@ class Club:
     async def restart(self):
         async with self.outage():
             pass
+
+    async def idle(self, seconds, *, but=()):
+        """A long wait, before which the scheduled jobs stop, but for those of these cogs."""
+        for cog in self.bot.cogs.values():
+            for loop in () if isinstance(cog, but) else cog._loops:
+                loop.cancel()
+        await self.env.advance_time(seconds)
 
     async def set(self, **values):
         """Change the server's settings without going through /settings."""

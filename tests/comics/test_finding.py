@@ -9,6 +9,8 @@ from bot.comics.service import HIDDEN_MATCH, MAX_QUERY, topics
 from bot.errors import Refusal
 from bot.tiers import Place, Tier
 
+pytestmark = pytest.mark.once
+
 CLEAN, ADULT = Place(), Place(Tier.ADULT)
 
 

@@ -11,6 +11,7 @@ from bot.errors import Refusal
 from bot.tiers import Place, Tier
 from tests.comics.conftest import record
 from tests.conftest import configure
+from tests.stored import cut_short, saved_model
 
 
 async def catch_up(app):
@@ -88,6 +89,7 @@ async def test_new_comics_can_be_found_in_every_way(site, app):
     assert "Quokka Telescope" in drawn.caption
 
 
+@pytest.mark.once
 async def test_new_comics_are_screened(site, app):
     tame = site.publish("Tidal Locking", "The telescope measured the planet's orbit.")
     rude = site.publish("Tides", "Astronomers hold the Moon's orbit hostage.")
@@ -101,6 +103,7 @@ async def test_new_comics_are_screened(site, app):
 
 
 @pytest.mark.parametrize("with_model", [True, False])
+@pytest.mark.once
 async def test_innuendo_that_no_word_list_has_is_held_back(site, app, model, with_model):
     app.embedding.embedder = model if with_model else None
     tame = site.publish("Tidal Locking", "The telescope measured the planet's orbit.")
@@ -110,6 +113,7 @@ async def test_innuendo_that_no_word_list_has_is_held_back(site, app, model, wit
     assert (await first(app, "latest", Tier.ADULT)).comic.num == racy
 
 
+@pytest.mark.once
 async def test_latest_says_that_a_new_comic_is_held_and_a_manager_can_admit_it(site, app):
     num, comics = site.publish("Tides", "That bastard Moon again."), app.comics
     await catch_up(app)
@@ -161,8 +165,7 @@ async def test_a_long_backlog_is_taken_over_several_checks(site, app, monkeypatc
 async def test_a_damaged_cache_is_rebuilt_and_vectors_come_with_the_model(site, app, home, model):
     num = site.publish("Quokka", "It smiles.")
     await catch_up(app)
-    (kept,) = home.cache.glob("xkcd/*")
-    kept.write_bytes(kept.read_bytes()[:500])
+    cut_short(home, saved_model(home, "xkcd"), 500)
     async with open_app(home) as restarted:
         assert (await first(restarted, "quokka", Tier.ADULT)).comic.num == num
         fitted = restarted.fitted_comics

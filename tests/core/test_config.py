@@ -6,6 +6,8 @@ import pytest
 from bot.config import Config, load_config, load_token
 from bot.errors import Refusal
 
+pytestmark = pytest.mark.once
+
 EXAMPLE = Path(__file__).parents[2] / "config.example.toml"
 
 

@@ -4,8 +4,12 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
+
 from tests.club import text_of
 from tests.reference import PAGE, reference
+
+pytestmark = pytest.mark.once
 
 ROOT = Path(__file__).parents[2]
 

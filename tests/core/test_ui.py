@@ -3,13 +3,16 @@
 import asyncio
 
 import discord
+import pytest
 from discord import app_commands, ui
 
-from cogs.sync import CHECK_SECONDS
+from cogs.sync import CHECK_SECONDS, SyncCog
 from cogs.ui.cog import Cog
 from cogs.ui.controls import Control, controls
 from cogs.ui.items import names_in
 from cogs.ui.options import Suggested, containing
+
+pytestmark = pytest.mark.once
 
 
 async def cast(interaction, typed):
@@ -47,7 +50,7 @@ async def test_a_control_outlives_the_private_message_of_another(club):
     joke = (await club.ann.slash(club.general, "joke")).response
     await club.bob.slash(club.general, "joke", private=True)
     assert not controls(Pick("cat")).is_dispatching() and controls().is_finished()
-    await club.env.advance_time(16 * 60)
+    await club.idle(16 * 60)
     assert (await club.bob.click(joke, label="Why?")).response
 
 
@@ -70,7 +73,7 @@ async def test_closing_waits_for_the_listener_of_a_raw_event(club):
 
 async def test_commands_that_are_wiped_come_back_while_the_bot_runs(club):
     await club.bot.http.bulk_upsert_global_commands(club.bot.application_id, [])
-    await club.env.advance_time(CHECK_SECONDS + 1)
+    await club.idle(CHECK_SECONDS + 1, but=SyncCog)
     assert "joke" in {command.name for command in await club.bot.tree.fetch_commands()}
 
     club.bot.tree.remove_command("joke")  # as a new version might

@@ -1,7 +1,10 @@
 import subprocess
 import sys
 
+import pytest
 
+
+@pytest.mark.once
 def test_a_seed_gives_the_same_headlines_in_any_process_and_needs_no_nltk(tightfive):
     arguments = ["headline", "-n", "20", "--seed", "7"]
     here = tightfive(*arguments).out

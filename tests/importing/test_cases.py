@@ -9,6 +9,8 @@ from bot.importing.report import Imported
 from bot.specials.reader import read_specials
 from tests.importing.samples import histories, told
 
+pytestmark = pytest.mark.once
+
 CASES = Path(__file__).parent / "cases"
 UMBRELLA = "My umbrella only works from home now."
 LIFT = "I asked the lift for advice and it let me down gently."

@@ -27,6 +27,8 @@ from tests.importing.samples import (
     zipped,
 )
 
+pytestmark = pytest.mark.once
+
 ITEMS = f"5:\n<p>\n{CAFE.replace(chr(10), '<br />')}\n</p>\n"
 DATASET_2 = {"jester_items.dat": ITEMS, "jester_ratings.dat": "1\t\t5\t\t0.219\n1\t\t7\t\t-9.281\n"}
 

@@ -237,6 +237,7 @@ async def test_a_later_export_is_merged_and_another_crowd_is_not(rate, home):
     assert sorted(counts(home).values()) == [2, 4]
 
 
+@pytest.mark.sqlite
 def test_a_kill_while_saving_leaves_nothing_half_done(tightfive, home, tmp_path):
     path = save(tmp_path, "ratings.csv", as_csv(rows := matrix(20)))
     killed = (

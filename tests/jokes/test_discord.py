@@ -96,7 +96,7 @@ async def test_jokes_past_the_flood_limit_go_private_with_faces_to_press(club):
 async def test_another_serves_whoever_presses_in_a_new_message_and_never_expires(club):
     first = await club.ann.slash(club.general, "joke")
     await club.ann.slash(club.general, "joke", private=True)
-    await club.env.advance_time(16 * 60)  # when an ephemeral view would time out
+    await club.idle(16 * 60)  # when an ephemeral view would time out
     second = await club.bob.click(first.response, label="Another")
     await club.restart()
     third = await club.bob.click(first.response, label="Another")

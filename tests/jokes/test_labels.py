@@ -8,6 +8,8 @@ from bot.jokes.catalogue import load_catalogue
 from bot.jokes.subjects import _plain, find_subject, subjects
 from bot.tiers import Tier
 
+pytestmark = pytest.mark.once
+
 FIRST_CATEGORIES = """
 absurdity, animals, bar stories, bawdy humour, dark humour, doctors, engineers,
 everyday life, family, food, knock-knock jokes, lawyers, marriage, politics, programming, religion,

@@ -7,6 +7,8 @@ from bot.ratings.history import Histories, History
 from models.jokes.inputs import Ratings
 from tools import jester
 
+pytestmark = pytest.mark.once
+
 TASTE = {"jester:50": 9, "jester:32": -4, "jester:105": 3}
 
 

@@ -6,6 +6,8 @@ import pytest
 from bot.embedding import Embedding, cached_folder
 from tests.downloads.publisher import hub_files, publishing
 
+pytestmark = pytest.mark.once
+
 
 def configured(app, **values):
     app.config = app.config.model_copy(update=values)

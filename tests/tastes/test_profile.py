@@ -1,9 +1,13 @@
 import random
 
+import pytest
+
 from bot.tastes.card import draw_profile
 from bot.tiers import Place
 from tests.ratings.crowd import rate_all
 from tests.tastes.audience import jokes_of, rate
+
+pytestmark = pytest.mark.once
 
 STARTERS = [f"starter:{n}" for n in range(1, 200)]
 

@@ -7,6 +7,8 @@ from tests.ratings.crowd import rate_all
 from tests.stored import cut_short, saved_model
 from tests.tastes.audience import jokes_of, rate, stock
 
+pytestmark = pytest.mark.once
+
 
 @pytest.fixture
 async def fits(app):

@@ -18,6 +18,7 @@ def test_under_ten_ratings_it_says_how_many_more(tightfive, home):
     assert (record["tastes"], record["needed"]) == ([], 6)
 
 
+@pytest.mark.once
 def test_the_starter_jokes_alone_give_a_profile_and_numpy_alone_reads_it(tightfive, home):
     rate(tightfive, opinions(home, "pun", "programming"))
     (record,) = tightfive("taste", "--json").records
@@ -40,6 +41,7 @@ def test_jokes_for_one_taste(tightfive, home):
     assert refused.status == 1 and "animals" in refused.err and "bawdy" not in refused.err
 
 
+@pytest.mark.once
 def test_on_real_jokes_and_ratings(shared_data, tightfive, home):
     names = ("jester_items.dat", "jester_dataset_1_1.zip", "index.json", "jokes-en.json")
     assert not tightfive("data", "import", *(shared_data / "import" / n for n in names)).status
