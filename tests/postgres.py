@@ -20,7 +20,7 @@ from urllib.parse import urlsplit
 from bot.db.postgres.blocking import connect
 from bot.home import Url
 
-_TEMPORARY = tempfile.gettempdir()  # before a terminal command moves it into its data folder
+_TEMPORARY = os.environ.get("TMPDIR", "/tmp")  # before a terminal command points it elsewhere
 
 
 class Server:

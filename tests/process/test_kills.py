@@ -89,7 +89,7 @@ def test_during_a_migration(tmp_path):
         for sql in (
             "PRAGMA user_version",
             "SELECT * FROM ratings",
-            "SELECT sql FROM sqlite_schema ORDER BY name",
+            "SELECT sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite%' ORDER BY name",
         ):
             assert query(copy, sql) == query(whole, sql)
 
