@@ -94,6 +94,8 @@ class Fitted(ABC, Generic[T]):
             with drafting(self.app.home.root) as folder:
                 await self.fit(folder / "model")
                 model = await asyncio.to_thread(self._save, folder / "model", version)
+        except Unavailable:  # no fault of the fit's, so it may be tried again at once
+            raise
         except Exception:
             self._failed_at = self.app.clock()
             self._pause = min(max(2 * self._pause, FIRST_PAUSE), LONGEST_PAUSE)

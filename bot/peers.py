@@ -49,6 +49,7 @@ class Peers:
             try:
                 yield staying
             finally:
+                await self._app.db.finish_writing()  # while the task still watches for silence
                 staying.cancel()
 
     async def take_in_choices(self) -> None:

@@ -28,7 +28,11 @@ async def serve(home: Home, token: str, shards: Shards = ALL) -> None:
     if shards.share < 1 and not home.url:
         raise Refusal("Several processes need PostgreSQL. Set TIGHTFIVE_DATABASE_URL.")
     async with AsyncExitStack() as stack:
-        if not home.url:
+        if home.url:
+            from bot.db.postgres.connection import drop_all
+
+            stack.callback(drop_all)  # a thread that waits on a silent server holds up the exit
+        else:
             stack.enter_context(home.exclusively())
             if damage(home.sqlite, CHECK_SECONDS):
                 raise Refusal(DAMAGED)

@@ -12,13 +12,14 @@ FOLLOWER_SECONDS = 2
 class SyncCog(Cog):
     async def cog_load(self) -> None:
         self.every(CHECK_SECONDS, self.bot.sync_commands)
-        if not self.app.leads:
-            self._follower = self.every(FOLLOWER_SECONDS, self._sync_on_leading)
+        if self.app.home.url:
+            self._led = self.app.leads
+            self.every(FOLLOWER_SECONDS, self._sync_on_leading)
 
     async def _sync_on_leading(self) -> None:
-        if self.app.leads:
+        led, self._led = self._led, self.app.leads
+        if self._led and not led:
             await self.bot.sync_commands()
-            self._follower.stop()
 
 
 async def setup(bot: TightFive) -> None:

@@ -25,6 +25,7 @@ _SCRUBBED = "scrubbed"  # how many deletions there had been at the last scrub
 class Privacy:
     def __init__(self, app: App) -> None:
         self._app = app
+        self._noting = asyncio.Lock()  # or an outage could tie up every thread
         self._scrub_after = 0.0
         self._checked_until = 0.0  # the latest choice that is known to have been carried out
 
@@ -104,7 +105,8 @@ class Privacy:
         self._app.settings.forget(guild)
 
     async def _note(self, member: str, opted_out: bool | None = None) -> None:
-        await asyncio.to_thread(self._app.consent.note, member, self._app.clock(), opted_out)
+        async with self._noting:
+            await asyncio.to_thread(self._app.consent.note, member, self._app.clock(), opted_out)
 
     async def _scrub(self) -> None:
         """Leave no id, name or text of deleted rows in the data folder.

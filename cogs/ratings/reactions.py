@@ -39,6 +39,7 @@ class RatingCog(Cog):
         self._reader = Reader(bot)
         self._looked_at = LRUCache[int, bool](5000)  # our messages that are no jokes
         self._failed: dict[int, float] = {}  # messages with an event that was not stored, and when
+        self._failed_logins = set[int]()  # shards whose posts could not be marked as unread
         self.sending, self.faces = Sending(), Faces(self.app)
 
     async def cog_load(self) -> None:
@@ -76,7 +77,7 @@ class RatingCog(Cog):
     @Cog.listener()
     async def on_shard_connect(self, shard: int) -> None:
         """A new login, as opposed to a resume: Discord will not replay what was missed."""
-        await self.app.read_back.note_login(Shards(shard, shard, self.bot.shard_count or 1))
+        await self._note_login(shard)
         self._reader.wake()
 
     @Cog.listener()
@@ -112,7 +113,16 @@ class RatingCog(Cog):
             self._failed[message] = self.app.clock()
             raise
 
+    async def _note_login(self, shard: int) -> None:
+        try:
+            await self.app.read_back.note_login(Shards(shard, shard, self.bot.shard_count or 1))
+        except Exception:
+            self._failed_logins.add(shard)
+            raise
+
     async def _read_back_failures(self) -> None:
+        while self._failed_logins:
+            await self._note_login(self._failed_logins.pop())
         for message, at in list(self._failed.items()):
             await self.app.read_back.note_missed([message], at)
             del self._failed[message]

@@ -16,15 +16,15 @@ REFUNDS = "refunds"  # give back what a request that failed took from its rate l
 NOTICE = "notice"  # to be said in private once the reply is out
 
 SORRY = "Something went wrong on my side. Please try again."
-AWAY = "I cannot reach my database just now, so that did not go through. Try again in a minute."
-_outages: TTLCache[str, None] = TTLCache(1000, 60)  # what fails in one is logged once a minute
+AWAY = "I cannot reach my database just now, so that may not have worked. Try again in a minute."
+_outages: TTLCache[str, None] = TTLCache(100, 60)  # each cause is logged once a minute
 
 
 def log_failure(doing: str, error: BaseException) -> None:
     if isinstance(error, Unavailable):
-        if doing in _outages:
+        if str(error) in _outages:
             return
-        _outages[doing] = None
+        _outages[str(error)] = None
     if isinstance(error, discord.HTTPException):
         log.warning("%s failed: Discord answered %s (code %s)", doing, error.status, error.code)
     elif cause := diagnose(error):

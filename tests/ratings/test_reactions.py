@@ -2,6 +2,7 @@ from unittest.mock import AsyncMock
 
 import pytest
 
+from bot.errors import Unavailable
 from bot.jokes.store import Post
 from bot.ratings.scale import FACES, MINUS, NUMBERS
 from bot.ratings.store import Reaction
@@ -131,6 +132,22 @@ async def test_a_message_that_could_not_be_read_is_tried_again_and_keeps_its_dat
     assert await rating(club, club.bob, post) == 10
     await club.restart()
     assert await rating(club, club.ann, post) == -3
+
+
+async def test_reactions_are_read_back_though_the_database_was_away_at_the_login(
+    club, post, monkeypatch
+):
+    async def away(*_):
+        raise Unavailable("It is restarting.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.ratings.store.recent_posts", away)
+        async with club.outage():
+            await club.ann.react(post, BEST)
+        await club.env.advance_time(1)
+    assert await rating(club, club.ann, post) is None
+    await club.env.advance_time(20)
+    assert await rating(club, club.ann, post) == 10
 
 
 async def test_messages_over_two_days_old_are_not_read_back(club, post):

@@ -18,9 +18,9 @@ ROWS_A_TRIP = 10_000
 class Session:
     """Its parameters are PostgreSQL's own: `$1`, `$2`."""
 
-    def __init__(self, url: Url, loop: asyncio.AbstractEventLoop) -> None:
+    def __init__(self, url: Url, loop: asyncio.AbstractEventLoop, **settings: str) -> None:
         self._url, self._loop = url, loop
-        self._connection = self._run(connection.connect(url))
+        self._connection = self._run(connection.connect(url, **settings))
 
     def fetch(self, sql: str, *values: Any) -> list[Any]:
         return self._wait(self._connection.fetch(sql, *values))
@@ -30,10 +30,10 @@ class Session:
 
     def run(self, sql: str, *values: Any) -> None:
         """Without values, it may be several statements."""
-        self._wait(self._connection.execute(sql, *values))
+        self._wait(self._connection.execute(sql, *values), slow=True)
 
     def copy(self, table: str, rows: Iterable[Sequence[Any]]) -> None:
-        self._wait(self._connection.copy_records_to_table(table, records=rows))
+        self._wait(self._connection.copy_records_to_table(table, records=rows), slow=True)
 
     def stream(self, sql: str) -> Iterator[Any]:
         """Within a transaction."""
@@ -52,10 +52,10 @@ class Session:
     def close(self) -> None:
         self._loop.call_soon_threadsafe(self._connection.terminate)
 
-    def _wait(self, work: Awaitable[T]) -> T:
+    def _wait(self, work: Awaitable[T], *, slow: bool = False) -> T:
         async def explained() -> T:
             with connection.outages(self._url, self._connection):
-                return await work
+                return await asyncio.wait_for(work, None if slow else connection.QUERY_SECONDS)
 
         return self._run(explained())
 
@@ -65,12 +65,12 @@ class Session:
 
 
 @contextmanager
-def connect(url: Url) -> Iterator[Session]:
+def connect(url: Url, **settings: str) -> Iterator[Session]:
     loop = asyncio.new_event_loop()
     thread = threading.Thread(target=_serve, args=(loop,), daemon=True)
     thread.start()
     try:
-        with closing(Session(url, loop)) as session:
+        with closing(Session(url, loop, **settings)) as session:
             yield session
     finally:
         loop.call_soon_threadsafe(loop.stop)

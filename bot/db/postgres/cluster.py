@@ -11,12 +11,20 @@ from contextlib import contextmanager
 
 from bot.db.database import Database
 from bot.db.postgres import blocking
-from bot.db.postgres.connection import CONNECT_SECONDS, Connection, connect, outages
+from bot.db.postgres.connection import (
+    CONNECT_SECONDS,
+    SILENT_SECONDS,
+    Connection,
+    connect,
+    drop_all,
+    for_locks,
+    outages,
+)
 from bot.errors import Refusal
 from bot.home import Url
 from bot.shards import Shards
 
-SILENT_SECONDS = 30  # after which a process loses its locks
+ANSWER_SECONDS = 4  # without an answer, after which every connection is taken for lost
 _RUNNING, _TOTAL, _SHARD, _LEADER = range(0x7469_6600, 0x7469_6604)  # the first of a lock's keys
 
 _OTHER_TOTAL = """
@@ -49,17 +57,19 @@ class Membership:
         """Hold the shards, and lead if nobody does. Returns whether this process leads."""
         if self._connection is None or self._connection.is_closed():
             self._leads = False
-            self._connection = await connect(
-                self._url, application_name=self._name, idle_session_timeout=f"{SILENT_SECONDS}s"
-            )
+            self._connection = await connect(self._url, application_name=self._name, **for_locks())
             with outages(self._url, self._connection):
                 async with asyncio.timeout(CONNECT_SECONDS):
                     await self._take_shards(self._connection)
         with outages(self._url, self._connection):
             sql = "SELECT $1 OR pg_try_advisory_lock($2, 0)"
-            self._leads = await self._connection.fetchval(
-                sql, self._leads, _LEADER, timeout=CONNECT_SECONDS
-            )
+            try:
+                self._leads = await self._connection.fetchval(
+                    sql, self._leads, _LEADER, timeout=ANSWER_SECONDS
+                )
+            except TimeoutError:
+                drop_all()
+                raise
         return self._leads
 
     def close(self) -> None:

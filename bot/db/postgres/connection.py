@@ -1,11 +1,13 @@
 """Reaching the server, and what its failures mean to the operator. No message holds a password."""
 
 import asyncio
+import logging
 import os
 import ssl
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import TypeAlias
+from weakref import WeakKeyDictionary
 
 import asyncpg
 
@@ -15,7 +17,9 @@ from bot.home import BAD_URL, Url
 Connection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
 
 CONNECT_SECONDS = 10
-STATEMENT_SECONDS = 3600
+QUERY_SECONDS = 120
+STATEMENT_SECONDS = 3600  # for a migration, a restore or the wait for a lock
+SILENT_SECONDS = 30  # after which a process loses its locks
 OLDEST_SERVER = 14  # for `idle_session_timeout`
 LOCK = "SELECT pg_advisory_lock(hashtextextended('tightfive ' || $1, 0))"  # until it disconnects
 
@@ -34,13 +38,16 @@ _NOT_OUR_BUGS = (
     asyncpg.InsufficientPrivilegeError,
     asyncpg.ReadOnlySQLTransactionError,
     asyncpg.PostgresSystemError,
+    asyncpg.IdleInTransactionSessionTimeoutError,
+    asyncpg.InternalClientError,  # after the server's last words, and before it hangs up
     TimeoutError,
 )
+_open = WeakKeyDictionary[Connection, asyncio.AbstractEventLoop]()
 
 
 async def connect(url: Url, **settings: str) -> Connection:
     try:
-        return await asyncpg.connect(
+        connection: Connection = await asyncpg.connect(
             url.secret,
             timeout=CONNECT_SECONDS,
             command_timeout=STATEMENT_SECONDS,
@@ -52,6 +59,21 @@ async def connect(url: Url, **settings: str) -> Connection:
         raise Unavailable(f"{unavailable(url, error)} Check TIGHTFIVE_DATABASE_URL.") from None
     except (ValueError, OverflowError, asyncpg.InterfaceError):  # its text may quote the password
         raise Unavailable(BAD_URL) from None
+    _open[connection] = asyncio.get_running_loop()
+    return connection
+
+
+def for_locks() -> dict[str, str]:
+    """Settings with which a frozen process lets go, though its machine still answers."""
+    return {"idle_session_timeout": f"{SILENT_SECONDS}s"}
+
+
+def drop_all() -> None:
+    """Fails whatever is waiting for a silent server, in every thread."""
+    for reference in _open.keyrefs():
+        if connection := reference():
+            with suppress(RuntimeError):  # its loop has closed
+                _open[connection].call_soon_threadsafe(connection.terminate)
 
 
 @contextmanager
@@ -87,8 +109,8 @@ def unavailable(url: Url, error: BaseException) -> Unavailable:
 class Pool:
     """asyncpg's own would wait for a silent server to confirm that a query was cancelled."""
 
-    def __init__(self, url: Url, size: int) -> None:
-        self._url = url
+    def __init__(self, url: Url, size: int, **settings: str) -> None:
+        self._url, self._settings = url, settings
         self._room = asyncio.Semaphore(size)
         self._idle: list[Connection] = []
 
@@ -103,6 +125,7 @@ class Pool:
                 self._idle.append(connection)
 
     def close(self) -> None:
+        """Those not in use. The pool still works afterwards."""
         for connection in self._idle:
             connection.terminate()
 
@@ -110,4 +133,12 @@ class Pool:
         while self._idle:
             if not (connection := self._idle.pop()).is_closed():
                 return connection
-        return await connect(self._url)
+        return await connect(self._url, **self._settings)
+
+
+def _tidy(record: logging.LogRecord) -> bool:
+    """asyncpg leaves this error unread whenever a timeout ends an attempt to connect early."""
+    return "unexpected connection_lost() call" not in record.getMessage()
+
+
+logging.getLogger("asyncio").addFilter(_tidy)

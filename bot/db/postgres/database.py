@@ -3,18 +3,27 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, suppress
 from functools import cache
 from typing import Any, Self
 
 import asyncpg
 
 from bot.db.database import Conflict, Database, Transaction
-from bot.db.postgres.connection import LOCK, Connection, Pool, unavailable
+from bot.db.postgres.connection import (
+    LOCK,
+    QUERY_SECONDS,
+    Connection,
+    Pool,
+    for_locks,
+    outages,
+    unavailable,
+)
+from bot.errors import Unavailable
 from bot.home import Url
 
 ANSWER_SECONDS = 2  # of Discord's 3, so that there is time to say that the database is away
-QUERY_SECONDS = 120
+IDLE_SECONDS = 10  # in a transaction, after which a frozen process stops holding up others' writes
 
 _PARAMETER = re.compile(r"(?<![:\w]):(\w+)")
 
@@ -25,7 +34,8 @@ class Postgres(Database):
     def __init__(self, url: Url) -> None:
         super().__init__()
         self._url = url
-        self._look_ups, self._readers, self._writer = Pool(url, 3), Pool(url, 2), Pool(url, 1)
+        self._look_ups, self._readers = Pool(url, 3), Pool(url, 2)
+        self._writer = Pool(url, 1, idle_in_transaction_session_timeout=f"{IDLE_SECONDS}s")
 
     @classmethod
     @asynccontextmanager
@@ -42,6 +52,7 @@ class Postgres(Database):
             async with asyncio.timeout(ANSWER_SECONDS), self._look_ups.connection() as connection:
                 return list(map(tuple, await connection.fetch(*_bound(sql, values))))
         except TimeoutError as error:
+            self._readers.close()  # they may be lost too, and would take far longer to show it
             raise unavailable(self._url, error) from None
 
     async def read(self, sql: str, /, **values: Any) -> list[Any]:
@@ -57,10 +68,14 @@ class Postgres(Database):
 
     @asynccontextmanager
     async def lock(self, name: str) -> AsyncIterator[None]:
-        with closing(Pool(self._url, 1)) as pool:
+        with closing(Pool(self._url, 1, **for_locks())) as pool:
             async with pool.connection() as connection:
                 await connection.execute(LOCK, name)
-            yield
+            holding = asyncio.create_task(_keep_alive(connection, self._url))
+            try:
+                yield
+            finally:
+                holding.cancel()
 
     @asynccontextmanager
     async def _transaction(self) -> AsyncIterator[Transaction]:
@@ -83,6 +98,13 @@ class Postgres(Database):
         await self.look_up("SELECT 1")  # tells a silent server from a slow query, in time
         async with self._readers.connection() as connection:
             return await connection.fetch(*_bound(sql, values), timeout=QUERY_SECONDS)
+
+
+async def _keep_alive(connection: Connection, url: Url) -> None:
+    with suppress(Unavailable), outages(url, connection):
+        while True:
+            await asyncio.sleep(1)
+            await connection.execute("SELECT 1")
 
 
 class _Statements:

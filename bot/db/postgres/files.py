@@ -2,28 +2,30 @@
 
 import errno
 import io
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import BinaryIO
 
 from bot.db.database import Database
 from bot.db.files import Files
 from bot.db.postgres.blocking import Session, connect
-from bot.db.postgres.connection import LOCK
+from bot.db.postgres.connection import LOCK, for_locks
 from bot.home import Url
 
 
 class Table(Files):
     def __init__(self, url: Url) -> None:
         self._url = url
+        self._locked: dict[int, Session] = {}  # by thread
 
     def versions(self, folder: str) -> dict[str, int]:
         sql = "SELECT name, version FROM files WHERE starts_with(name, $1)"
-        with connect(self._url) as session:
+        with self._session() as session:
             return dict(sorted(map(tuple, session.fetch(sql, f"{folder}/"))))
 
     def open(self, name: str) -> BinaryIO:
-        with connect(self._url) as session:
+        with self._session() as session:
             data = session.value("SELECT data FROM files WHERE name = $1", name)
         if data is None:
             raise FileNotFoundError(errno.ENOENT, "No such file in the database", name)
@@ -32,18 +34,27 @@ class Table(Files):
     @contextmanager
     def replacing(self, name: str) -> Iterator[BinaryIO]:
         yield (file := io.BytesIO())
-        with connect(self._url) as session:
+        with self._session() as session:
             put(session, name, file.getvalue())
 
     def delete(self, name: str) -> None:
-        with connect(self._url) as session:
+        with self._session() as session:
             session.run("DELETE FROM files WHERE name = $1", name)
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
-        with connect(self._url) as session:
+        """What is done under it uses the same connection, and so fails if the lock is lost."""
+        with connect(self._url, **for_locks()) as session:
             session.run(LOCK, name)
-            yield
+            self._locked[threading.get_ident()] = session
+            try:
+                yield
+            finally:
+                del self._locked[threading.get_ident()]
+
+    def _session(self) -> AbstractContextManager[Session]:
+        locked = self._locked.get(threading.get_ident())
+        return nullcontext(locked) if locked else connect(self._url)
 
 
 def put(session: Session, name: str, data: bytes) -> None:
