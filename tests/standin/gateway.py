@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import secrets
 import time
 import zlib
@@ -36,6 +37,11 @@ class Gateway:
         self.sessions = {}  # by shard
         self.logins = []  # each IDENTIFY
         self.logins_left = 1000
+        self.max_concurrency = 1  # a shard's bucket is its number modulo this
+        self.login_seconds = 0  # between a bucket's logins; on Discord, 5
+        self.too_soon = 0  # logins that were refused for that
+        self._last_login = {}  # by bucket
+        self.waiting = 0  # connections that `open` is holding up
         self.compressed = 0  # connections that asked for it
         self.resumes = 0
         self.close_codes = []  # those that the bot sent
@@ -61,7 +67,9 @@ class Gateway:
         await session.socket.close(code=code)
 
     async def serve(self, request):
+        self.waiting += 1
         await self.open.wait()
+        self.waiting -= 1
         socket, outbox = web.WebSocketResponse(), asyncio.Queue()
         await socket.prepare(request)
         _say(outbox, HELLO, {"heartbeat_interval": self.heartbeat * 1000})
@@ -95,7 +103,13 @@ class Gateway:
     def _identify(self, data, socket, outbox, address):
         self.logins.append(data)
         self.logins_left -= 1
-        shard = data["shard"][0]
+        shard, now = data["shard"][0], time.perf_counter()
+        bucket = shard % self.max_concurrency
+        if now - self._last_login.get(bucket, -math.inf) < self.login_seconds:
+            self.too_soon += 1
+            _say(outbox, INVALID_SESSION, False)
+            return None
+        self._last_login[bucket] = now
         session = self.sessions[shard] = Session()
         session.socket, session.outbox = socket, outbox
         guilds = [g for g in self.guilds if g.installed and self.shard_of(g) == shard]

@@ -3,8 +3,11 @@
 python -m tests.standin.launch PORT [--hasty] [--tls] ARGUMENTS...
 
 If STANDIN_AHEAD names a file, the bot's clock runs ahead by that file's modification time.
+STANDIN_CONSTANTS replaces constants, to shorten waits: {"cogs.servers.daily:CHECK_SECONDS": 1}.
 """
 
+import importlib
+import json
 import os
 import sys
 import time
@@ -37,6 +40,14 @@ def run_ahead(file):
     App.__init__ = partialmethod(App.__init__, clock=lambda: time.time() + file.stat().st_mtime)
 
 
+def replace_constants(values):
+    for path, value in values.items():
+        module, name = path.split(":")
+        constants = vars(importlib.import_module(module))
+        assert name in constants, path
+        constants[name] = value
+
+
 if __name__ == "__main__":  # the bot's child processes import this module too
     from bot.cli import main
 
@@ -44,4 +55,5 @@ if __name__ == "__main__":  # the bot's child processes import this module too
     point_at(int(port), hasty="--hasty" in arguments, tls="--tls" in arguments)
     if file := os.environ.get("STANDIN_AHEAD"):
         run_ahead(Path(file))
+    replace_constants(json.loads(os.environ.get("STANDIN_CONSTANTS", "{}")))
     main([argument for argument in arguments if argument not in ("--hasty", "--tls")])

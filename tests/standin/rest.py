@@ -174,11 +174,11 @@ class Rest:
 
     def _gateway(self, request, body):
         gateway = self._discord.gateway
-        limit = {"total": 1000, "remaining": gateway.logins_left, "max_concurrency": 1}
+        limit = {"remaining": gateway.logins_left, "max_concurrency": gateway.max_concurrency}
         return {
             "url": address_of(request),
             "shards": gateway.shards,
-            "session_start_limit": limit | {"reset_after": 86_400_000},
+            "session_start_limit": limit | {"total": 1000, "reset_after": 86_400_000},
         }
 
     def _sync(self, request, body):
