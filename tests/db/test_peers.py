@@ -11,7 +11,8 @@ from bot.app import open_app
 from bot.config import load_config
 from bot.db import scripts
 from bot.db.migrate import format_and_size, migrate
-from bot.errors import Refusal
+from bot.db.postgres import blocking
+from bot.errors import Refusal, Unavailable
 from bot.home import Home
 from bot.jokes import store as jokes
 from bot.jokes.store import Post
@@ -139,6 +140,37 @@ async def test_opt_outs_made_at_once_all_stand(east, west, start):
         )
     )
     assert all(map((await start(ALL)).consent.opted_out, members))
+
+
+async def test_a_write_under_a_lock_that_was_lost_fails(east, west):
+    def write_after_losing_the_lock():
+        with east.files.lock("note"):
+            with blocking.connect(east.home.url) as session:
+                session.run("""
+                    SELECT pg_terminate_backend(pid, 5000)
+                    FROM pg_locks JOIN pg_stat_activity USING (pid)
+                    WHERE locktype = 'advisory' AND datname = current_database()""")
+            with west.files.lock("note"), west.files.replacing("note") as file:
+                file.write(b"newer")
+            with east.files.replacing("note") as file:
+                file.write(b"stale")
+
+    with pytest.raises(Unavailable):
+        await asyncio.to_thread(write_after_losing_the_lock)
+    assert west.files.read("note") == b"newer"
+
+
+async def test_a_fit_that_met_an_outage_is_tried_again_at_once(east):
+    async def away(*_):
+        raise Unavailable("It is restarting.")
+
+    await rate_all(east, [("ann", "starter:1", 5)])
+    east.run_in_worker = away
+    with pytest.raises(Unavailable):
+        await east.fitted_jokes.refresh(latest=True)
+    fits = count_fits(east)
+    await east.fitted_jokes.refresh(latest=True)
+    assert "train" in fits
 
 
 async def test_a_new_model_is_taken_in_without_a_fit(east, west):

@@ -53,7 +53,8 @@ async def test_members_are_answered_while_the_database_is_away(cluster):
     cut = cluster.link.cut_at("COMMIT")
     rating = discord.use(BOB, joke, joke.control("joke:face:5"))
     await cut
-    await all_are_answered(everything | {"a rating begun before": lambda: rating})
+    impatient = {f"the same member, {n}": private_joke for n in range(3)}
+    await all_are_answered(everything | impatient | {"a rating begun before": lambda: rating})
     cluster.link.mend()
     await bot.says("The database is back", 2)
     assert "Saved" in (await discord.use(BOB, joke, joke.control("joke:face:5"))).text

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager, closing, suppress
 from functools import cache
@@ -23,6 +24,7 @@ from bot.errors import Unavailable
 from bot.home import Url
 
 ANSWER_SECONDS = 2  # of Discord's 3, so that there is time to say that the database is away
+REFUSE_SECONDS = 0.25  # after one timeout, so that requests in line behind it do not each wait
 IDLE_SECONDS = 10  # in a transaction, after which a frozen process stops holding up others' writes
 
 _PARAMETER = re.compile(r"(?<![:\w]):(\w+)")
@@ -36,6 +38,7 @@ class Postgres(Database):
         self._url = url
         self._look_ups, self._readers = Pool(url, 3), Pool(url, 2)
         self._writer = Pool(url, 1, idle_in_transaction_session_timeout=f"{IDLE_SECONDS}s")
+        self._silent_until = 0.0
 
     @classmethod
     @asynccontextmanager
@@ -48,10 +51,13 @@ class Postgres(Database):
                 await db.finish_writing()
 
     async def look_up(self, sql: str, /, **values: Any) -> list[Any]:
+        if time.monotonic() < self._silent_until:
+            raise unavailable(self._url, TimeoutError())
         try:
             async with asyncio.timeout(ANSWER_SECONDS), self._look_ups.connection() as connection:
                 return list(map(tuple, await connection.fetch(*_bound(sql, values))))
         except TimeoutError as error:
+            self._silent_until = time.monotonic() + REFUSE_SECONDS
             self._readers.close()  # they may be lost too, and would take far longer to show it
             raise unavailable(self._url, error) from None
 
