@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -140,6 +141,7 @@ class JokeCatalogue:
         for name, mask in zip(recommender.kinds, recommender.belongs.T, strict=True):
             kinds[name] = mask | kinds.get(name, False)
         self.kinds = dict(sorted(kinds.items()))
+        self._belongs = np.column_stack([*self.kinds.values(), self._none])  # jokes by kinds
         self._named = (
             dict(zip(recommender.interests, recommender.mentions.T > 0, strict=True)) | kinds
         )
@@ -150,8 +152,13 @@ class JokeCatalogue:
     def mask(self, jokes: Iterable[str]) -> np.ndarray:
         """These jokes, each as the copy that is served."""
         mask = np.zeros(len(self.recommender.ids), dtype=bool)
-        mask.put([self._served_as[joke] for joke in jokes if joke in self._served_as], True)
+        mask.put(self._positions(jokes), True)
         return mask
+
+    def without(self, mask: np.ndarray, jokes: Iterable[str]) -> np.ndarray:
+        rest = mask.copy()
+        rest.put(self._positions(jokes), False)
+        return rest
 
     def fitting(self, place: Place, never: Collection[str] = ()) -> np.ndarray:
         """The jokes that may be served in a place, but for the kinds in `never`. Read-only."""
@@ -160,7 +167,7 @@ class JokeCatalogue:
         if key not in self._fitting:
             fit = self.mask(joke.id for joke in self._served if joke.fits(place))
             barred = [id for id in place.overrides if not place.shows(Tier.CLEAN, id)]
-            self._fitting[key] = fit & ~self.mask(barred)  # which bars their duplicates too
+            self._fitting[key] = self.without(fit, barred)  # which bars their duplicates too
             self._fitting[key].flags.writeable = False
         allowed = self._fitting[key]
         for kind in never:
@@ -180,16 +187,16 @@ class JokeCatalogue:
         topic: Topic | None = None,
     ) -> str | None:
         """The best of the allowed jokes that the member has not seen, if any is left."""
-        allowed, relevance = allowed & ~self.mask(member.seen), None
+        allowed, relevance = self.without(allowed, member.seen), None
         if topic:
             allowed &= self.on(topic)
             relevance = np.zeros(len(allowed), np.float32)
             for joke, value in topic.relevance.items():
                 if joke in self._served_as:
                     relevance[self._served_as[joke]] = value
-        return (
-            self._chooser.choose(member, allowed, rng, server, relevance) if allowed.any() else None
-        )
+        if not np.count_nonzero(allowed):
+            return None
+        return self._chooser.choose(member, allowed, rng, server, relevance)
 
     def explain(self, member: Member, joke: str, server: int | None = None) -> Pick:
         return self._chooser.explain(member, joke, server)
@@ -197,18 +204,23 @@ class JokeCatalogue:
     def opinions(self, ratings: Mapping[str, float]) -> list[Opinion]:
         """The kinds that these ratings show a member to love or dislike, the surest first."""
         model = self.recommender
-        rated, scores = model.locate(ratings), np.array(list(ratings.values()), float)
+        rated, scores = model.arrays(ratings)
         narrowest_first = model.belongs.sum(axis=0).argsort(kind="stable")  # cats before animals
-        belongs = model.belongs[rated[rated >= 0]][:, narrowest_first]
-        return opinions([model.kinds[k] for k in narrowest_first], belongs, scores[rated >= 0])
+        belongs = model.belongs[rated][:, narrowest_first]
+        return opinions([model.kinds[k] for k in narrowest_first], belongs, scores.astype(float))
 
     def last_of(self, joke: str, member: Member, allowed: np.ndarray) -> list[str]:
         """The member's favourite kinds that have no allowed joke left for them after this one."""
-        this = self.mask([joke])
-        left = allowed & ~this & ~self.mask(member.seen)
-        at = this.argmax()
-        spent = [name for name, mask in self.kinds.items() if mask[at] and not (mask & left).any()]
+        left, kinds = self.without(allowed, [*member.seen, joke]), self._kinds_of(joke)
+        spent = [kind for kind in kinds if not np.count_nonzero(self.kinds[kind] & left)]
         if not spent:
             return []
         loved = {opinion.kind for opinion in self.opinions(member.ratings) if opinion.mean > 0}
         return [kind for kind in spent if kind in loved or kind in member.likes]
+
+    def _positions(self, jokes: Iterable[str]) -> list[int]:
+        served_as = self._served_as
+        return [served_as[joke] for joke in jokes if joke in served_as]
+
+    def _kinds_of(self, joke: str) -> Iterable[str]:
+        return compress(self.kinds, self._belongs[self._served_as[joke]].tolist())

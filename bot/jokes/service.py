@@ -182,7 +182,7 @@ class Jokes:
         place: Place,
         topic: Topic | None,
     ) -> str | None:
-        for choices in allowed & ~catalogue.mask(posted), allowed:
+        for choices in catalogue.without(allowed, posted), allowed:
             if id := catalogue.choose(member, choices, self._app.rng, place.guild, topic):
                 return id
         return None

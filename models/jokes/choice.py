@@ -15,7 +15,7 @@ import numpy as np
 
 from models.jokes.inputs import QUORUM
 from models.jokes.loves import PROVEN, RECENCY, Loves
-from models.jokes.recommender import Recommender
+from models.jokes.recommender import Recommender, Server
 from models.jokes.shortlist import Shortlist
 
 RELEVANCE = 12.0  # points between the joke most on a topic and one that is barely on it
@@ -69,14 +69,17 @@ class Chooser:
         self._loves = Loves(model)
         self._shortlist = Shortlist(model, self._loves)
         self._of_kind = self._loves.jokes
+        self._kinds = [tuple(row.nonzero()[0].tolist()) for row in self._of_kind.T]  # of each joke
+        self._subjects = set(np.flatnonzero(~model.is_form).tolist())
+        self._every = np.arange(len(model.ids), dtype=np.int32)
         rated, means, short = model.counts >= QUORUM, model.means[0], model.lengths <= SHORT
         good, best = np.quantile([0, *means[rated]], [0.6, 0.8]).clip(1)
         graded_best = model.quality >= np.quantile(model.quality, 1 - OPENERS).clip(1)
         self._favourite = rated & (means >= good)
         self._openers = short & np.where(rated, means >= best, graded_best)
-        self._proven = model.counts >= PROVEN
+        self._proven = set(np.flatnonzero(model.counts >= PROVEN).tolist())
         self._one_liners = model.belongs @ np.isin(model.kinds, "one-liner")
-        proven = np.flatnonzero(short & self._proven & (means > 0))
+        proven = np.flatnonzero(short & (model.counts >= PROVEN) & (means > 0))
         cost = model.lengths / CHARACTERS_A_POINT - means
         self._proven_openers = proven[cost[proven].argsort()]
         self._added = ~rated & (model.quality == 0)
@@ -99,11 +102,10 @@ class Chooser:
         else:
             last = model.locate(member.seen[-len(RECENCY) :])
             skipped = model.locate(id for id in member.seen[-SKIPS:] if id not in member.ratings)
-            last, skipped = last[last >= 0], skipped[skipped >= 0]
             love = loves.chances(posterior, member.likes)
             points = loves.points(love, last, skipped)
-            allowed = _narrow(allowed, self._rules(member, last, love >= LOVED, rng, server))
-            jokes = self._shortlist.among(allowed, points, len(member.seen), server)
+            allowed = _narrow(allowed, self._rules(member, last, love, rng, posterior.server))
+            jokes = self._shortlist.among(allowed, points, len(member.seen), posterior.server)
             bonus = loves.bonus(points, jokes)
         return model.ids[jokes[(model.expect(posterior, jokes) + bonus).argmax()]]
 
@@ -143,7 +145,7 @@ class Chooser:
                 return Pick(id, predicted, Reason.UNTRIED, model.kinds[untried[0]])
         if self._favourite[joke]:
             return Pick(id, predicted, Reason.FAVOURITE)
-        if self._added[joke] and self._new(server)[joke]:
+        if self._added[joke] and self._new(model.server(server))[joke]:
             return Pick(id, predicted, Reason.NEW)
         best = np.count_nonzero(predictions > predicted) <= BEST * len(model.ids)
         return Pick(id, predicted, Reason.BEST_LEFT if best else Reason.UNSEEN)
@@ -152,37 +154,35 @@ class Chooser:
         self,
         member: Member,
         last: np.ndarray,
-        loved: np.ndarray,
+        love: np.ndarray,
         rng: np.random.Generator,
-        server: int | None,
+        server: Server,
     ) -> Iterator[np.ndarray]:
         """Masks that the next joke should be in, the most important first."""
-        model = self._model
+        model, kinds = self._model, [set(self._kinds[joke]) for joke in last.tolist()]
         if len(member.seen) < OPENING:
-            for kind in np.flatnonzero(model.belongs[last].any(axis=0) & ~model.is_form):
+            for kind in sorted(self._subjects & set().union(*kinds)):
                 if model.kinds[kind] not in member.likes:
                     yield ~self._of_kind[kind]
-            if len(last) and not self._proven[last].any():
-                yield from (np.arange(len(model.ids)) == joke for joke in self._proven_openers)
+            if len(last) and self._proven.isdisjoint(last.tolist()):
+                yield from (self._every == joke for joke in self._proven_openers)
             yield self._openers
-            if not self._one_liners[last[-1:]].any():
+            if not (len(last) and self._one_liners[last[-1]]):
                 yield self._openers & self._one_liners
-        if len(last) >= LONGEST_RUN:
-            run = last[-LONGEST_RUN:]
-            kinds = self._of_kind[:, run].T
-            only_loves = (kinds & loved).any(axis=1).all()
-            for kind in np.flatnonzero(kinds.all(axis=0) | loved & only_loves):
+        if len(run := kinds[-LONGEST_RUN:]) == LONGEST_RUN:
+            loved = set((love >= LOVED).nonzero()[0].tolist())
+            only_loves = all(loved & one for one in run)
+            for kind in sorted(set.intersection(*run).union(loved if only_loves else ())):
                 yield ~self._of_kind[kind]
             if only_loves:  # or the change would be a joke that merely lacks the label
                 texts = model.content[:, len(model.kinds) :]
-                yield texts @ texts[run].sum(axis=0) <= 0
+                yield texts @ texts[last[-LONGEST_RUN:]].sum(axis=0) <= 0
         if len(member.ratings) >= AUDITION_AFTER and rng.random() < AUDITION_SHARE:
             yield self._new(server)
 
-    def _new(self, server: int | None) -> np.ndarray:
-        local, new = self._model.local, self._added.copy()
-        here = self._model.entries(server)
-        new[local.jokes[here][local.raters[here] >= QUORUM]] = False
+    def _new(self, server: Server) -> np.ndarray:
+        new = self._added.copy()
+        new[server.jokes[server.raters >= QUORUM]] = False
         return new
 
 

@@ -21,8 +21,10 @@ import numpy as np
 from models.jokes.recommender import Posterior, Recommender
 
 LOVE, VARIANCE = 11.0, 22.0  # in points, and of a rating about the member's level
+SLOPE = LOVE / VARIANCE
 SUREST = 0.97  # the most that x can be
 PRIOR_LOVE, STATED_LOVE = 0.02, 0.7  # the chance before any rating, and if they say that they do
+STATED_ODDS = STATED_LOVE / (1 - STATED_LOVE)
 SMALL = 0.3  # the share of interests whose prior is lower, for having few jokes
 OPTIMISM = 30.0
 SPENT = 0.05  # the √p under which trying again counts against a joke
@@ -42,37 +44,41 @@ class Loves:
         self._strengths = SUREST * np.hstack([model.strengths, model.mentions], dtype=np.float32)
         self.jokes = (self._strengths > 0).T.copy()  # a mask for each
         is_form = np.pad(model.is_form, (0, len(model.interests)))
-        self._common = is_form & (self.jokes.mean(axis=1) >= COMMON)
+        common = is_form & (self.jokes.mean(axis=1) >= COMMON)
         is_kind = np.arange(len(self.names)) < len(model.kinds)
         sizes = self._strengths.sum(axis=0)
         enough = max(1, np.quantile(sizes[~is_kind], SMALL))
-        self._prior = PRIOR_LOVE * np.where(is_kind, 1, (sizes / enough).clip(max=1) ** 2)
-        broad = is_kind & ~is_form | self._common
+        prior = PRIOR_LOVE * np.where(is_kind, 1, (sizes / enough).clip(max=1) ** 2)
+        self._odds = (prior / (1 - prior)).astype(np.float32)
+        broad = is_kind & ~is_form | common
         self._optimism = np.where(broad, KIND_OPTIMISM * OPTIMISM, OPTIMISM).astype(np.float32)
-        self._weights = np.where(self._common, COMMON_SHARE, 1).astype(np.float32)
+        self._uncommon = np.flatnonzero(~common)
+        self._weights = np.where(common, COMMON_SHARE, 1).astype(np.float32)
         shares = (PROVEN / (PROVEN + model.counts)).clip(PROVEN_SHARE)
         brevity = (BRIEF / model.lengths.clip(BRIEF)) ** LENGTH_POWER
         self._shares = (shares * brevity).astype(np.float32)
 
     def chances(self, posterior: Posterior, likes: Collection[str]) -> np.ndarray:
-        inside, residuals = self._strengths.take(posterior.rated, axis=0), posterior.residuals
-        outside = (inside == 0).astype(np.float32)
-        levels = residuals.dot(outside) / (outside.sum(axis=0) + 1)
-        slope = LOVE / VARIANCE
-        ratios = np.exp(slope * residuals)[:, None] * np.exp(-slope * (levels + LOVE / 2))
-        evidence = np.log1p(inside * (ratios - 1)).sum(axis=0).clip(-20, 20)
-        prior = self._prior
+        inside, residuals = self._strengths.take(posterior.rated, 0), posterior.residuals
+        outside = 1 - np.sign(inside)
+        levels = residuals.dot(outside) / np.add.reduce(outside, initial=1)
+        ratios = np.exp(SLOPE * (residuals[:, None] - (levels + LOVE / 2)))
+        evidence = np.add.reduce(np.log(1 - inside + inside * ratios))
+        odds = self._odds
         if likes:
-            prior = np.where([name in likes for name in self.names], STATED_LOVE, prior)
-        return prior / (prior + (1 - prior) * np.exp(-evidence))
+            odds = np.where([name in likes for name in self.names], STATED_ODDS, odds)
+        odds = odds * np.exp(np.minimum(evidence, 20))
+        return odds / (1 + odds)
 
     def points(self, chances: np.ndarray, recent: np.ndarray, skipped: np.ndarray) -> np.ndarray:
         """What each is worth, given the member's last jokes and those that they left unrated."""
-        skips = self._strengths.take(skipped, axis=0).sum(axis=0)
-        searching = (1 - chances[~self._common].max()) / (1 + skips)
+        skips = np.add.reduce(self._strengths.take(skipped, 0), initial=1)
+        searching = (1 - np.maximum.reduce(chances[self._uncommon])) / skips
         points = LOVE * chances + searching * self._optimism * (np.sqrt(chances) - SPENT)
-        recently = RECENCY[len(RECENCY) - len(recent) :].dot(self._strengths.take(recent, 0) > 0)
-        return (self._weights * (points - VARIETY * recently * (1 - chances))).astype(np.float32)
+        recently = RECENCY[len(RECENCY) - len(recent) :].dot(
+            np.sign(self._strengths.take(recent, 0))
+        )
+        return self._weights * (points - VARIETY * recently * (1 - chances))
 
     def bonus(self, points: np.ndarray, jokes: np.ndarray) -> np.ndarray:
-        return self._shares[jokes] * self._strengths.take(jokes, axis=0).dot(points)
+        return self._shares[jokes] * self._strengths.take(jokes, 0).dot(points)

@@ -16,6 +16,7 @@ server's own ratings add to m and the loadings is applied in that server alone.
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
@@ -24,6 +25,16 @@ import numpy as np
 from models.jokes.inputs import FACTORS
 
 LIMIT = np.float32(10)
+
+
+class Server(NamedTuple):
+    """One server's row of `Local`."""
+
+    jokes: np.ndarray
+    shifts: np.ndarray
+    raters: np.ndarray
+    detailed: np.ndarray  # the jokes, in order, whose loadings it shifts too
+    loading_shifts: np.ndarray
 
 
 class Local(NamedTuple):
@@ -41,11 +52,23 @@ class Local(NamedTuple):
     def empty(cls) -> Self:
         return cls._make([*np.empty((6, 0), int), np.empty((0, FACTORS), np.float32)])
 
+    def between(self, start: int, stop: int) -> Server:
+        at = slice(start, stop)
+        detailed = slice(*self.detailed.searchsorted((start, stop)).tolist())
+        return Server(
+            self.jokes[at],
+            self.shifts[at],
+            self.raters[at],
+            self.jokes.take(self.detailed[detailed]),
+            self.loading_shifts[detailed],
+        )
+
 
 class Posterior(NamedTuple):
     """What one member's ratings imply."""
 
     view: int
+    server: Server
     rated: np.ndarray
     scores: np.ndarray
     residuals: np.ndarray  # r - m[O]
@@ -82,13 +105,12 @@ class Recommender:
         return self.strengths > 0
 
     @cached_property
-    def _entries(self) -> dict[int | None, slice]:
-        starts = self.local.starts.tolist()
-        return dict(zip(self.local.servers.tolist(), map(slice, starts, starts[1:]), strict=True))
+    def _entries(self) -> dict[int | None, tuple[int, int]]:
+        spans = pairwise(self.local.starts.tolist())
+        return dict(zip(self.local.servers.tolist(), spans, strict=True))
 
-    def entries(self, server: int | None) -> slice:
-        """A server's part of `local`."""
-        return self._entries.get(server, slice(0, 0))
+    def server(self, server: int | None) -> Server:
+        return self.local.between(*self._entries.get(server, (0, 0)))
 
     def save(self, file: BinaryIO) -> None:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -103,42 +125,45 @@ class Recommender:
         return cls(**names, **arrays, local=local)
 
     def locate(self, jokes: Iterable[str]) -> np.ndarray:
-        """Their positions, with -1 for any that the model lacks."""
-        position = self.positions.get
-        return np.array([position(joke, -1) for joke in jokes], np.intp)
+        """The positions of those that the model has."""
+        positions = self.positions
+        return np.array([positions[joke] for joke in jokes if joke in positions], np.intp)
+
+    def arrays(self, ratings: Mapping[str, float]) -> tuple[np.ndarray, np.ndarray]:
+        """The positions of the rated jokes that the model has, and their scores."""
+        positions = self.positions
+        scores = [score for joke, score in ratings.items() if joke in positions]
+        return self.locate(ratings), np.array(scores, np.float32)
 
     def predict(self, ratings: Mapping[str, float], server: int | None = None) -> np.ndarray:
         """The member's expected rating of every joke, in the order of `ids`."""
         return self.expect(self.posterior(ratings, server))
 
-    def expect(self, posterior: Posterior, jokes: np.ndarray | slice = slice(None)) -> np.ndarray:
-        """The same from a posterior, and for the jokes at these positions."""
-        loadings, taste = self.loadings[posterior.view][jokes], posterior.taste
-        factors = loadings.shape[1]
-        shift = loadings.dot(taste[:factors]) + self.content[jokes].dot(taste[factors:])
-        return np.minimum(np.maximum(posterior.means[jokes] + shift, -LIMIT), LIMIT)
+    def expect(self, posterior: Posterior, jokes: np.ndarray | None = None) -> np.ndarray:
+        """The same from a posterior. With `jokes`, for those positions alone."""
+        means, loadings, content = posterior.means, self.loadings[posterior.view], self.content
+        if jokes is not None:
+            means, loadings, content = means[jokes], loadings.take(jokes, 0), content.take(jokes, 0)
+        taste, factors = posterior.taste, loadings.shape[1]
+        expected = means + loadings.dot(taste[:factors]) + content.dot(taste[factors:])
+        return np.minimum(np.maximum(expected, -LIMIT), LIMIT)
 
     def posterior(self, ratings: Mapping[str, float], server: int | None) -> Posterior:
-        known = [joke for joke in ratings if joke in self.positions]
-        rated, scores = self.locate(known), np.array([ratings[j] for j in known], np.float32)
-        view = int(np.add.reduce(self.affinity.take(rated, axis=0)).argmax())
-        means, loadings = self.means[view].copy(), self.loadings[view]
-        rows = np.concatenate([loadings.take(rated, axis=0), self.content.take(rated, axis=0)], 1)
-
-        local, here = self.local, self.entries(server)
-        detailed = slice(*local.detailed.searchsorted([here.start, here.stop]))
-        shifted, shifts = local.jokes[local.detailed[detailed]], local.loading_shifts[detailed]
-        means[local.jokes[here]] += local.shifts[here]
-        if len(shifted):
-            at = shifted.searchsorted(rated).clip(max=len(shifted) - 1)
-            rows[:, :FACTORS] += shifts[at] * (shifted[at] == rated)[:, None]
+        rated, scores = self.arrays(ratings)
+        view = int(np.add.reduce(self.affinity.take(rated, 0)).argmax())
+        rows = np.concatenate([self.loadings[view].take(rated, 0), self.content.take(rated, 0)], 1)
+        means, here = self.means[view].copy(), self.server(server)
+        means.put(here.jokes, means.take(here.jokes) + here.shifts)
+        if len(here.detailed):
+            at = here.detailed.searchsorted(rated).clip(max=len(here.detailed) - 1)
+            rows[:, :FACTORS] += here.loading_shifts[at] * (here.detailed[at] == rated)[:, None]
 
         residuals = scores - means[rated]
         weights = _solve(rows, self.noise[view][rated], residuals)
         taste = weights.dot(rows)
-        if len(shifted):
-            means[shifted] += shifts.dot(taste[:FACTORS])
-        return Posterior(view, rated, scores, residuals, rows, weights, taste, means)
+        if len(here.detailed):
+            means[here.detailed] += here.loading_shifts.dot(taste[:FACTORS])
+        return Posterior(view, here, rated, scores, residuals, rows, weights, taste, means)
 
 
 def _solve(loadings: np.ndarray, noise: np.ndarray, residuals: np.ndarray) -> np.ndarray:

@@ -8,17 +8,18 @@ down it reads. Jokes that their server rates well above the rest of the world ar
 import numpy as np
 
 from models.jokes.loves import LOVE, Loves
-from models.jokes.recommender import Recommender
+from models.jokes.recommender import Recommender, Server
 
 KINDS = 12  # whose lists are read
 OVERALL, OF_A_KIND, FOR_EACH_SEEN = 128, 12, 2  # jokes from the head of a list
 SERVER_LIFT = 0.5  # points
-ENOUGH = 32  # if a place and the rules leave fewer, all that they allow is scored
+SHORT_ALREADY = 300  # jokes allowed
+ENOUGH = 32  # listed jokes allowed; with fewer, all that are allowed are scored
 
 
 class Shortlist:
     def __init__(self, model: Recommender, loves: Loves) -> None:
-        self._model, means, none = model, model.means[0], np.empty(0, np.intp)
+        means, none = model.means[0], np.empty(0, np.intp)
         newcomer = loves.points(loves.chances(model.posterior({}, None), ()), none, none)
         exploring = loves.bonus(newcomer, np.arange(len(means)))
         # The bonus for exploring fades, so a joke may be among the best with it or without.
@@ -31,16 +32,15 @@ class Shortlist:
             self._of_kind.append(jokes[np.argsort(-merit, kind="stable")])
 
     def among(
-        self, allowed: np.ndarray, points: np.ndarray, seen: int, server: int | None
+        self, allowed: np.ndarray, points: np.ndarray, seen: int, server: Server
     ) -> np.ndarray:
         """Positions of allowed jokes, given what each kind is worth to the member."""
-        local, here, further = self._model.local, self._model.entries(server), FOR_EACH_SEEN * seen
-        heads = [
-            self._overall[: OVERALL + further],
-            *(self._of_kind[k][: OF_A_KIND + further] for k in points.argsort()[-KINDS:].tolist()),
-            local.jokes[here][local.shifts[here] > SERVER_LIFT],
-        ]
-        listed = np.zeros(len(allowed), bool)
-        listed[np.concatenate(heads)] = True
-        (jokes,) = (listed & allowed).nonzero()
-        return jokes if len(jokes) >= ENOUGH else allowed.nonzero()[0]
+        if np.count_nonzero(allowed) > SHORT_ALREADY:
+            further, kinds = FOR_EACH_SEEN * seen, points.argsort()[-KINDS:].tolist()
+            heads = [self._of_kind[kind][: OF_A_KIND + further] for kind in kinds]
+            heads += self._overall[: OVERALL + further], server.jokes[server.shifts > SERVER_LIFT]
+            listed = np.zeros(len(allowed), bool)
+            listed[np.concatenate(heads)] = True
+            if len(jokes := (listed & allowed).nonzero()[0]) >= ENOUGH:
+                return jokes
+        return allowed.nonzero()[0]
