@@ -3,7 +3,7 @@
 A joke's merit is its predicted rating plus a bonus for what the member may love. Two rules come
 before merit, each giving way if no joke meets it: the first jokes are short, good and unlike each
 other, and `LONGEST_RUN` in a row of one kind, or of what they love, are followed by something else.
-Only a shortlist of the jokes that remain is scored.
+Of the jokes that remain, those on the `Shortlist` are scored.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -71,7 +71,6 @@ class Chooser:
         self._of_kind = self._loves.jokes
         self._kinds = [tuple(row.nonzero()[0].tolist()) for row in self._of_kind.T]  # of each joke
         self._subjects = set(np.flatnonzero(~model.is_form).tolist())
-        self._every = np.arange(len(model.ids), dtype=np.int32)
         rated, means, short = model.counts >= QUORUM, model.means[0], model.lengths <= SHORT
         good, best = np.quantile([0, *means[rated]], [0.6, 0.8]).clip(1)
         graded_best = model.quality >= np.quantile(model.quality, 1 - OPENERS).clip(1)
@@ -116,7 +115,7 @@ class Chooser:
         """
         model, joke = self._model, self._model.positions[id]
         posterior = model.posterior({j: r for j, r in member.ratings.items() if j != id}, None)
-        predictions, scores = model.expect(posterior), posterior.scores
+        predictions, scores = model.expect(posterior, model.everything), posterior.scores
         predicted = predictions.item(joke)
         kinds = np.flatnonzero(model.belongs[joke])
         for name in compress(self._loves.names, self._of_kind[:, joke]) if member.likes else ():
@@ -165,7 +164,7 @@ class Chooser:
                 if model.kinds[kind] not in member.likes:
                     yield ~self._of_kind[kind]
             if len(last) and self._proven.isdisjoint(last.tolist()):
-                yield from (self._every == joke for joke in self._proven_openers)
+                yield from (model.everything == joke for joke in self._proven_openers)
             yield self._openers
             if not (len(last) and self._one_liners[last[-1]]):
                 yield self._openers & self._one_liners

@@ -18,7 +18,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from models.jokes.recommender import Posterior, Recommender
+from models.jokes.recommender import Posterior, Recommender, dot_rows
 
 LOVE, VARIANCE = 11.0, 22.0  # in points, and of a rating about the member's level
 SLOPE = LOVE / VARIANCE
@@ -81,4 +81,4 @@ class Loves:
         return self._weights * (points - VARIETY * recently * (1 - chances))
 
     def bonus(self, points: np.ndarray, jokes: np.ndarray) -> np.ndarray:
-        return self._shares[jokes] * self._strengths.take(jokes, 0).dot(points)
+        return self._shares[jokes] * dot_rows(self._strengths, jokes, points)

@@ -101,6 +101,10 @@ class Recommender:
         return {joke: position for position, joke in enumerate(self.ids)}
 
     @cached_property
+    def everything(self) -> np.ndarray:
+        return np.arange(len(self.ids))
+
+    @cached_property
     def belongs(self) -> np.ndarray:
         return self.strengths > 0
 
@@ -137,15 +141,13 @@ class Recommender:
 
     def predict(self, ratings: Mapping[str, float], server: int | None = None) -> np.ndarray:
         """The member's expected rating of every joke, in the order of `ids`."""
-        return self.expect(self.posterior(ratings, server))
+        return self.expect(self.posterior(ratings, server), self.everything)
 
-    def expect(self, posterior: Posterior, jokes: np.ndarray | None = None) -> np.ndarray:
-        """The same from a posterior. With `jokes`, for those positions alone."""
-        means, loadings, content = posterior.means, self.loadings[posterior.view], self.content
-        if jokes is not None:
-            means, loadings, content = means[jokes], loadings.take(jokes, 0), content.take(jokes, 0)
-        taste, factors = posterior.taste, loadings.shape[1]
-        expected = means + loadings.dot(taste[:factors]) + content.dot(taste[factors:])
+    def expect(self, posterior: Posterior, jokes: np.ndarray) -> np.ndarray:
+        """The same from a posterior, for the jokes at these positions."""
+        loadings, taste = self.loadings[posterior.view], posterior.taste
+        expected = posterior.means[jokes] + dot_rows(loadings, jokes, taste[: loadings.shape[1]])
+        expected += dot_rows(self.content, jokes, taste[loadings.shape[1] :])
         return np.minimum(np.maximum(expected, -LIMIT), LIMIT)
 
     def posterior(self, ratings: Mapping[str, float], server: int | None) -> Posterior:
@@ -164,6 +166,13 @@ class Recommender:
         if len(here.detailed):
             means[here.detailed] += here.loading_shifts.dot(taste[:FACTORS])
         return Posterior(view, here, rated, scores, residuals, rows, weights, taste, means)
+
+
+def dot_rows(matrix: np.ndarray, rows: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    """`matrix[rows] @ vector`. Copying the rows out first pays only if they are few."""
+    if len(rows) < len(matrix) / 4:
+        return matrix.take(rows, 0).dot(vector)
+    return matrix.dot(vector)[rows]
 
 
 def _solve(loadings: np.ndarray, noise: np.ndarray, residuals: np.ndarray) -> np.ndarray:

@@ -3,6 +3,8 @@
 It joins the heads of lists that are ranked once for everybody: the best jokes overall, and the best
 of each of the kinds that are worth most to the member now. The more they have seen, the further
 down it reads. Jokes that their server rates well above the rest of the world are added.
+
+A regular gets no shortlist. By then their own taste outweighs any ranking made for everybody.
 """
 
 import numpy as np
@@ -13,6 +15,7 @@ from models.jokes.recommender import Recommender, Server
 KINDS = 12  # whose lists are read
 OVERALL, OF_A_KIND, FOR_EACH_SEEN = 128, 12, 2  # jokes from the head of a list
 SERVER_LIFT = 0.5  # points
+REGULAR = 30  # jokes seen
 SHORT_ALREADY = 300  # jokes allowed
 ENOUGH = 32  # listed jokes allowed; with fewer, all that are allowed are scored
 
@@ -21,7 +24,7 @@ class Shortlist:
     def __init__(self, model: Recommender, loves: Loves) -> None:
         means, none = model.means[0], np.empty(0, np.intp)
         newcomer = loves.points(loves.chances(model.posterior({}, None), ()), none, none)
-        exploring = loves.bonus(newcomer, np.arange(len(means)))
+        exploring = loves.bonus(newcomer, model.everything)
         # The bonus for exploring fades, so a joke may be among the best with it or without.
         ranks = np.argsort([-means, -means - exploring], kind="stable").argsort()
         self._overall = ranks.min(axis=0).argsort(kind="stable")
@@ -35,7 +38,7 @@ class Shortlist:
         self, allowed: np.ndarray, points: np.ndarray, seen: int, server: Server
     ) -> np.ndarray:
         """Positions of allowed jokes, given what each kind is worth to the member."""
-        if np.count_nonzero(allowed) > SHORT_ALREADY:
+        if np.count_nonzero(allowed) > SHORT_ALREADY and seen < REGULAR:
             further, kinds = FOR_EACH_SEEN * seen, points.argsort()[-KINDS:].tolist()
             heads = [self._of_kind[kind][: OF_A_KIND + further] for kind in kinds]
             heads += self._overall[: OVERALL + further], server.jokes[server.shifts > SERVER_LIFT]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -12,7 +13,9 @@ from hypothesis import strategies as st
 from bot.jokes.catalogue import Joke, JokeCatalogue, Topic, labelled_jokes
 from bot.ratings.shipped import sources
 from bot.tiers import Place, Tier
+from models.jokes import shortlist
 from models.jokes.choice import BEST, LONGEST_RUN, SHORT, Chooser, Member, Reason
+from models.jokes.loves import Loves
 from tests.jokes.world import HISTORY, IDS, JOKES, KINDS, MEANS, OLD, fitted, kinds_among, serve
 from tools.jokes import published
 
@@ -159,3 +162,32 @@ def test_an_interest_can_be_liked_barred_and_asked_for(downloaded):
     assert (pick.reason, pick.kind) == (Reason.STATED, "birds")
     assert (downloaded.mask([pick.joke]) & birds).any()
     assert not (downloaded.fitting(Place(), never=["birds"]) & birds).any()
+
+
+@pytest.mark.parametrize("loved", ["cats", "birds", "pun", "no such kind"])
+def test_the_shortlist_nearly_always_holds_the_best_joke(downloaded, monkeypatch, loved):
+    allowed, loves, ratings = downloaded.fitting(Place()), downloaded.on(Topic(loved)), {}
+    rng, agreed = np.random.default_rng(0), []
+    for turn in range(80):
+        member = Member(ratings, [*ratings])
+        id = downloaded.choose(member, allowed, np.random.default_rng(turn))
+        with monkeypatch.context() as patch:
+            patch.setattr(shortlist, "REGULAR", 0)
+            agreed.append(id == downloaded.choose(member, allowed, np.random.default_rng(turn)))
+        ratings[id] = rng.normal(7 if loves[downloaded.recommender.positions[id]] else -3, 2)
+    assert np.mean(agreed) >= 0.9
+
+
+def test_a_servers_favourite_is_shortlisted_however_the_world_ranks_it(downloaded):
+    model, allowed = downloaded.recommender, downloaded.fitting(Place())
+    loves, worst = Loves(model), np.where(allowed, model.means[0], np.inf).argmin()
+    among = partial(shortlist.Shortlist(model, loves).among, allowed, np.zeros(len(loves.names)), 5)
+    indifferent = model.server(None)
+    assert worst not in among(indifferent)
+    assert worst in among(indifferent._replace(jokes=np.array([worst]), shifts=np.array([3.0])))
+
+
+def test_jokes_that_no_shortlist_holds_are_served_when_nothing_else_is_allowed(downloaded):
+    model, member = downloaded.recommender, Member({}, ["gone"] * 5)
+    allowed = downloaded.mask(model.ids[at] for at in model.means[0].argsort()[:400])
+    assert allowed[model.positions[downloaded.choose(member, allowed, RNG)]]
