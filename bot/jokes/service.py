@@ -71,6 +71,7 @@ class Jokes:
         # One at a time for a member, so that two quick requests cannot get the same joke.
         async with self._turns.setdefault(account, asyncio.Lock()):
             history = await store.history(self._app.db, account)
+            await _keep_in_step()
             # Asking for a kind by name overrules their own "never", but not the server's.
             never = [kind for kind in history.nevers if not (topic and topic.kind == kind)]
             allowed = self._allowed(catalogue, place, never)
@@ -90,7 +91,8 @@ class Jokes:
                     jokes.append(Told(catalogue.jokes[id], news, repeat=new in posted))
                     just_told.append(id)
                 seen.append(id)
-            return jokes
+        await _keep_in_step()
+        return jokes
 
     def note_posted(self, channel: int | None, joke: str) -> None:
         if channel in self._posted:  # if not, it is read from the database when it is next needed
@@ -219,6 +221,11 @@ class Jokes:
     async def _nothing_on_topic(self, place: Place) -> str:
         some = ", ".join([*await self._app.joke_topics.kinds(place)][:12])
         return f"I have no jokes about that here. {some and f'Try one of these: {some}.'}".strip()
+
+
+async def _keep_in_step() -> None:
+    """Requests that came together then read, choose and send in turn, from a warm CPU cache."""
+    await asyncio.sleep(0)
 
 
 @lru_cache(maxsize=1)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, Self, TypedDict, TypeVar
 
 import discord
@@ -59,13 +60,24 @@ class Form(ui.Modal):
         await report_error(interaction, type(self).__name__, error)
 
 
+class _Controls(ui.View):
+    """Its payload is built once, however often it is sent."""
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return self._payload
+
+    @cached_property
+    def _payload(self) -> list[dict[str, Any]]:
+        return super().to_components()
+
+
 def controls(*items: ui.Item[Any]) -> ui.View:
     """A view of `Control`s and link buttons, which can be sent any number of times.
 
     It is stopped, so that discord.py does not track it. A tracked view that times out, as every
     ephemeral one does, can unregister its templates for the whole bot.
     """
-    view = ui.View(timeout=None)
+    view = _Controls(timeout=None)
     for item in items:
         view.add_item(item)
     view.stop()
