@@ -14,7 +14,7 @@ REGULAR, BOLD, HEAVY = 400, 700, 850  # weights
 _UNPRINTABLE = re.compile(r"[^ -z\u00a1-\u02af\u0370-\u052f\u0900-\u097f\u1e00-\u1fff‘’“”…–—]")
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=16)
 def font(
     size: int, weight: int = REGULAR, *, width: int = 100, italic: bool = False
 ) -> ImageFont.FreeTypeFont:

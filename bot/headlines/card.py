@@ -15,6 +15,7 @@ RED, YELLOW, INK, PAPER, WHITE = "#d81920", "#ffdd00", "#141414", "#f6f1e4", "#f
 BACKDROPS = ("#1e88e5", "#8e24aa", "#00897b", "#f4511e", "#d81b60", "#43a047", "#3949ab")
 SHINES = (YELLOW, "#ffb300", "#ff9ecb", "#b2ff59", "#80deea", "#e0e0e0")
 NARROW = 63  # per cent of the usual width, as tabloid type is
+SMALL_TYPE, LARGE_TYPE = 60, 150
 SMOOTH = 2  # shapes are drawn this much larger, then scaled down
 
 Box = tuple[int, int, int, int]
@@ -57,20 +58,31 @@ def render(headline: Headline, byline: str = "") -> bytes:
 def _set(page: Image.Image, text: str, box: Box, colour: str, *, slanted: bool = False) -> None:
     """Set text in capitals, centred, as large as fits the box."""
     width, height = box[2] - box[0], box[3] - box[1]
-    face, words = font(100, HEAVY, width=NARROW, italic=slanted), text.upper().split()
+    face, words = font(LARGE_TYPE, HEAVY, width=NARROW, italic=slanted), text.upper().split()
     widths = {word: face.getlength(f"{word} ") for word in words}
-    for size in range(min(round(height * 1.1), 190), 4, -2):
-        lines = list(_wrap(words, widths, width * 100 / size))
+    for size in range(min(round(height * 1.1), LARGE_TYPE), 4, -2):
+        lines = list(_wrap(words, widths, width * LARGE_TYPE / size))
         if (
             len(lines) * size * 0.96 <= height + size * 0.1
-            and max(widths.values()) * size / 100 <= width
+            and max(widths.values()) * size / LARGE_TYPE <= width
         ):
             break
-    draw, face = ImageDraw.Draw(page), font(size, HEAVY, width=NARROW, italic=slanted)
     leading = size * 0.96
-    baseline = box[1] + (height - len(lines) * leading) / 2 + size * 0.84
+    top = box[1] + (height - len(lines) * leading) / 2 - size * 0.26
     for n, line in enumerate(lines):
-        draw.text((box[0] + width / 2, baseline + n * leading), line, colour, face, "ms")
+        ink = _lettering(line, size, slanted)
+        page.paste(colour, (box[0] + (width - ink.width) // 2, round(top + n * leading)), ink)
+
+
+def _lettering(line: str, size: int, slanted: bool) -> Image.Image:
+    """A mask with room for accents and tails. Each new size of a font takes 12 ms to prepare, so
+    all text is drawn in one of two and scaled down."""
+    drawn = SMALL_TYPE if size <= SMALL_TYPE else LARGE_TYPE
+    face = font(drawn, HEAVY, width=NARROW, italic=slanted)
+    ink = Image.new("L", (int(face.getlength(line)) + drawn // 2, drawn * 3 // 2))
+    ImageDraw.Draw(ink).text((ink.width / 2, drawn * 1.1), line, 255, face, "ms")
+    scaled = ink.width * size // drawn, ink.height * size // drawn
+    return ink.resize(scaled, Image.Resampling.HAMMING)
 
 
 def _wrap(words: list[str], widths: dict[str, float], limit: float) -> Iterator[str]:
@@ -151,7 +163,7 @@ def _portrait(name: str, size: tuple[int, int]) -> Image.Image:
     return picture.resize(size, Image.Resampling.BOX)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def _badge(text: str) -> Image.Image:
     side = BADGE * SMOOTH
     badge = Image.new("RGBA", (side, side))
