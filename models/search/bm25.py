@@ -59,7 +59,8 @@ class WordMatch:
 @dataclass(frozen=True)
 class WordIndex:
     fields: list[str]
-    terms: list[str]
+    packed_terms: np.ndarray
+    """As bytes, since a search never reads them and as strings they take megabytes."""
     forms: dict[str, int]
     """The term of every word form."""
     starts: np.ndarray
@@ -85,8 +86,16 @@ class WordIndex:
         counts = np.minimum(list(postings.values()), 255).astype(np.uint8)
         lengths = np.array([bag.total() for bag in bags], dtype=np.int32).reshape(-1, len(fields))
         return cls(
-            list(fields), terms, forms, *_by_term(owners, slots, counts, len(terms)), lengths
+            list(fields),
+            _packed(terms),
+            forms,
+            *_by_term(owners, slots, counts, len(terms)),
+            lengths,
         )
+
+    @property
+    def terms(self) -> list[str]:
+        return _unpacked(self.packed_terms)
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -104,7 +113,7 @@ class WordIndex:
         )
         forms = self.forms | {form: int(moved[term]) for form, term in other.forms.items()}
         lengths = np.concatenate([self.lengths, other.lengths])
-        return WordIndex(self.fields, list(number), forms, *postings, lengths)
+        return WordIndex(self.fields, _packed(list(number)), forms, *postings, lengths)
 
     def term(self, word: str) -> int | None:
         """A word's term. A form never indexed takes that of its longest indexed beginning."""
@@ -156,12 +165,12 @@ class WordIndex:
         return self.lengths / np.maximum(self.lengths.sum(axis=0) / filled, 1)
 
     def _owners(self) -> np.ndarray:
-        return np.repeat(np.arange(len(self.terms), dtype=np.int32), np.diff(self.starts))
+        return np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), np.diff(self.starts))
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {
             "fields": _packed(self.fields),
-            "terms": _packed(self.terms),
+            "terms": self.packed_terms,
             "forms": _packed(list(self.forms)),
             "form_terms": np.array(list(self.forms.values()), dtype=np.int32),
             "starts": self.starts,
@@ -175,7 +184,7 @@ class WordIndex:
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "WordIndex":
         return cls(
             _unpacked(arrays["fields"]),
-            _unpacked(arrays["terms"]),
+            arrays["terms"],
             dict(zip(_unpacked(arrays["forms"]), arrays["form_terms"].tolist(), strict=True)),
             arrays["starts"],
             np.cumsum(arrays["slot_gaps"], dtype=np.int32),

@@ -55,7 +55,7 @@ class Profiler:
             known = [
                 term for word in genre["seeds"].split() if (term := words.term(word)) is not None
             ]
-            row[np.isin(terms, [words.terms[term] for term in known])] = 0.3
+            row[np.isin(terms, np.take(words.terms, known))] = 0.3
         balanced = bags * fair_weights(specials)[:, None]
         nmf = NMF(len(genres), init="custom", max_iter=500)
         nmf.fit(balanced, W=balanced @ start.T, H=start)
