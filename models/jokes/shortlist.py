@@ -29,7 +29,8 @@ class Shortlist:
         ranks = np.argsort([-means, -means - exploring], kind="stable").argsort()
         self._overall = ranks.min(axis=0).argsort(kind="stable")
         self._of_kind = []
-        for mask, points in zip(loves.jokes, LOVE * np.eye(len(loves.names)), strict=True):
+        one_love_each = LOVE * np.eye(len(loves.names), dtype=np.float32)
+        for mask, points in zip(loves.jokes, one_love_each, strict=True):
             jokes = np.flatnonzero(mask)
             merit = means[jokes] + exploring[jokes] / 2 + loves.bonus(points, jokes)
             self._of_kind.append(jokes[np.argsort(-merit, kind="stable")])
