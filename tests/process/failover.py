@@ -32,7 +32,7 @@ class Tally(NamedTuple):
 
 
 class Run:
-    def __init__(self, cluster, *, seed=0, pause=0.3, outage=1.0):
+    def __init__(self, cluster, *, seed=0, pause=0.5, outage=1.0):
         self.cluster, self._outage = cluster, outage
         self._chance = random.Random(seed)
         self.crowd = Crowd(cluster, random.Random(seed), pause)
@@ -43,6 +43,9 @@ class Run:
 
     async def suffer(self, faults):
         """Returns a `Tally` for each kind of thing that must last."""
+        self.cluster.constants["bot.openmic.service:KEPT_DAYS"] = 1000  # or old votes would go
+        for n in (0, 1):  # not at every jump of the clock, though a new leader starts with one
+            self.cluster.configure(n, refit_minutes=7 * 24 * 60)
         await self.cluster.start()
         await self._schedule()
         async with self.crowd.at_work():
@@ -87,6 +90,8 @@ class Run:
         await self.cluster.link.cut_at("COMMIT")
         await asyncio.sleep(self._outage)
         self.cluster.link.mend()
+        for bot in self.cluster.bots:  # if killed sooner, its lost connection would hold its shards
+            await bot.says("The database is back", bot.log.count("The bot keeps trying"))
 
     async def _schedule(self):
         for n, channel in enumerate(self.cluster.channels):

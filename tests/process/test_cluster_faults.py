@@ -21,9 +21,7 @@ TYPED = "dogs at the airport"
 
 
 async def test_nothing_confirmed_is_lost_and_no_post_is_doubled_or_skipped(cluster):
-    for n in (0, 1):
-        cluster.configure(n, refit_minutes=100_000)  # or each jump of the clock would bring one
-    run = Run(cluster, pause=0.5, outage=0.2)
+    run = Run(cluster, outage=0.2)
     kills = partial(run.kill, 0), partial(run.kill, 1)
     tallies = await run.suffer([*kills, partial(run.restart, "immediate"), run.end_connections])
     assert all(one.right and one.found for one in tallies.values()), tallies
