@@ -23,3 +23,12 @@ async def add(tx: Transaction, accounts: Iterable[str]) -> dict[str, int]:
     rows = ({"member": number, "account": account} for account, number in numbers.items())
     await tx.run_many("INSERT INTO members VALUES (:member, :account)", rows)
     return numbers
+
+
+async def ensure(tx: Transaction, accounts: Iterable[str]) -> None:
+    """Adds those that are new, for a query that finds their numbers through `MEMBER`."""
+    await tx.run_many(
+        f"""INSERT INTO members SELECT (SELECT coalesce(max(member), 0) + 1 FROM members), :member
+            WHERE {MEMBER} IS NULL""",
+        ({"member": account} for account in accounts),
+    )

@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.db import members, meta
 from bot.db.database import Database, Transaction, stream, writes
@@ -145,17 +145,20 @@ async def record(
 async def _record(
     tx: Transaction, deliveries: list[tuple[float, str | None, list[str], Post | None]]
 ) -> list[None]:
-    seen, posts = [], []
+    """Three statements however many there are, since each is a trip to a database server."""
+    seen: list[dict[str, Any]] = []
+    posts = []
     for at, member, jokes, post in deliveries:
-        in_a_dm = bool(post and not post.guild)
-        number = await members.number(tx, member) if jokes or in_a_dm else None
-        seen += [{"member": number, "joke": joke, "at": at} for joke in jokes if number]
+        seen += [{"member": member, "joke": joke, "at": at} for joke in jokes if member]
         if post:
-            posts.append(post._asdict() | {"at": at, "member": number if in_a_dm else None})
-    await tx.run_many("INSERT INTO seen VALUES (:member, :joke, :at) ON CONFLICT DO NOTHING", seen)
+            posts.append(post._asdict() | {"at": at, "member": None if post.guild else member})
+    await members.ensure(tx, {row["member"] for row in (*seen, *posts)} - {None})
     await tx.run_many(
-        """INSERT INTO posts VALUES (:message, :channel, :guild, :joke, :at, :member)
-           ON CONFLICT (message) DO UPDATE SET joke = excluded.joke""",
+        f"INSERT INTO seen VALUES ({MEMBER}, :joke, :at) ON CONFLICT DO NOTHING", seen
+    )
+    await tx.run_many(
+        f"""INSERT INTO posts VALUES (:message, :channel, :guild, :joke, :at, {MEMBER})
+            ON CONFLICT (message) DO UPDATE SET joke = excluded.joke""",
         posts,
     )
     return [None] * len(deliveries)
