@@ -19,7 +19,7 @@ from bot.importing.text import LIST_MARKS, without_list_marks
 _NO_ANSWER = r"(?![\s*_]{0,20}(?:A|Answer|Punchline)[:.][\s*_])"  # it stays with its question
 DIVIDERS = {  # by the names that --divider takes
     "%": r"^ *%+$",
-    "rule": r"^ *(?:(?:[-=*_~—–+#] ?){3,}|[*—–][-—–]?|</details>)$",
+    "rule": r"^ *(?:(?:[-=*_~—–+#] ?){3,}|[*—–][-—–]?|</(?:details|section|article)>)$",
     "heading": r"^#+ +",
     **LIST_MARKS,
     "blank": r"\n\n" + _NO_ANSWER,
@@ -71,6 +71,7 @@ _SEQUEL = re.compile(  # what more often goes on with a joke than opens one
     r"|The (?:\w+ ){1,3}(?:says|asks|answers|responds|looks|\w+d(?=[,:] [\"“])))\b"
     r"|[\"“][^\"”]+[,?!][\"”],? [a-z])"
 )
+_LABEL = re.compile(r"(?!knock)(?:[\w'’-]+ ){0,2}[\w'’-]+\n", re.IGNORECASE)
 _SPEECH = re.compile(r"(?!Q:|Question|Joke)[A-Z]\w{0,11}: (?!.*\b[A-Z]\w+: ).*(?:\nA: .*)*")
 _ONE_LINER = re.compile(r"\W*(?!It\b|When h)[A-Z](?![\w ]{0,15}:)(?:\S* ){5}.*(?<!\.\.)[^,:;…]$")
 
@@ -169,6 +170,10 @@ def _objections(file: File, text: str, divider: str, blocks: list[Block]) -> Ite
     yield sorted(ends), "a title or a remark", None
     if marked:
         return
+
+    labelled = [block for block in tall if _LABEL.match(block.text)]
+    if len(labelled) > max(2, len(blocks) / 2):
+        yield labelled, "a joke under a label, which would be told with it", None
 
     part = "a title or a part of a joke"
     starts = {block.line for block in _split(text, "double-blank")}

@@ -75,7 +75,7 @@ def _dialogue(name: str, subtitles: str) -> str:
     for before, cue in zip([None, *cues], cues, strict=False):
         # pysubs2 leaves WebVTT's notes and cue names attached, after an empty line.
         text = html.unescape(cue.plaintext.split("\n\n")[0] if vtt else cue.plaintext)
-        text = _SPEAKER.sub("", text) if labelled else text
+        text = _SPEAKER.sub(lambda name: "" if labelled or name[0].isupper() else name[0], text)
         lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
         # A rolling caption begins with the last lines of the one before.
         most = min(len(lines) - bool(before and cue.start - before.end > GAP_MS), 5)

@@ -445,3 +445,15 @@ def test_a_post_may_repeat_its_title_as_the_punchline():
 def test_spaces_may_divide_numbers(header):
     history = ratings(header + "1 5 0,25\n1  7 -9,5\n").history
     assert (history.ids, [*history.ratings.scores]) == (["jester:5", "jester:7"], [0.25, -9.5])
+
+
+def test_sections_of_html_in_markdown_are_one_joke_each():
+    section = "<section>\n  <h3>{}</h3>\n  <p>{}</p>\n</section>\n"
+    assert texts("".join(section.format(*halves) for halves in HALVES), "a.md") == BOTH
+
+
+def test_labels_above_jokes_are_not_told_without_asking():
+    labelled = [f"work\n{joke}" for joke in ONE_LINERS]
+    with pytest.raises(Refusal, match="under a label"):
+        texts("\n\n".join(labelled), "a.txt")
+    assert texts("\n\n".join(labelled), "a.txt", divider="blank") == labelled
