@@ -2,7 +2,7 @@ import asyncio
 import json
 import os
 import shutil
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -146,12 +146,22 @@ def _nothing_of_the_developers(monkeypatch):
         monkeypatch.delenv(name, raising=False)
 
 
+@pytest.fixture(scope="session")
+def pooler(fresh_home):
+    with closing(postgres.Pooler(fresh_home.url)) as pooler:
+        yield pooler
+
+
 @pytest.fixture
-def home(fresh_home, tmp_path, monkeypatch):
+def home(request, fresh_home, pooler, tmp_path, monkeypatch):
     root = shutil.copytree(fresh_home.root, tmp_path / "home")
     monkeypatch.setenv("TIGHTFIVE_HOME", str(root))
     if url := fresh_home.url:
-        postgres.reset(url)
+        with pooler.connect(url) as session:
+            session.run("CALL reset()")
+        if not request.node.get_closest_marker("postgres"):  # those connect as the bot does
+            for module in "files", "schema", "blocking":
+                monkeypatch.setattr(f"bot.db.postgres.{module}.connect", pooler.connect)
         monkeypatch.setenv("TIGHTFIVE_DATABASE_URL", url.secret)
     return Home(root, url)
 

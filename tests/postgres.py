@@ -13,7 +13,8 @@ import subprocess
 import sys
 import tempfile
 from base64 import b64encode
-from contextlib import contextmanager
+from collections import deque
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -40,6 +41,7 @@ class Server:
             "port": self.port,
             "unix_socket_directories": "",
             "fsync": "off",
+            "shared_buffers": "32MB",
         } | settings
         self._user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL will not run as root
 
@@ -121,7 +123,7 @@ def tables(session):
 
 
 def remember(url):
-    """Keeps a copy of the rows for `reset`, which is far quicker than making a database."""
+    """Keeps a copy of the rows for `CALL reset()`, which is far quicker than making a database."""
     with connect(url) as session:
         small = [name for name in tables(session) if name != "files"]
         session.run("CREATE SCHEMA fresh")
@@ -140,9 +142,35 @@ def remember(url):
             $$""")
 
 
-def reset(url):
-    with connect(url) as session:
-        session.run("CALL reset()")
+class Pooler:
+    """Stands in for `connect`, and keeps sessions on one database open, as a pooler would.
+
+    Starting a server process for each look at a saved file would take a third of the tests' time.
+    """
+
+    def __init__(self, url):
+        self._url, self._idle, self._open = url, deque(), ExitStack()
+
+    @contextmanager
+    def connect(self, url, **settings):
+        if settings or url != self._url:
+            with connect(url, **settings) as session:
+                yield session
+            return
+        try:
+            session = self._idle.pop()
+        except IndexError:
+            session = self._open.enter_context(connect(url))
+        try:
+            yield session
+        except BaseException:
+            session.close()
+            raise
+        session.run("SELECT pg_advisory_unlock_all()")
+        self._idle.append(session)
+
+    def close(self):
+        self._open.close()
 
 
 if __name__ == "__main__":
