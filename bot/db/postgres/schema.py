@@ -96,4 +96,4 @@ def occupied(url: Url, tables: list[str]) -> bool:
 def _create(db: sqlite3.Connection, version: int) -> None:
     for number, script in scripts.after(0).items():
         if number <= version:
-            db.executescript(f"{script}\nPRAGMA user_version = {number}")
+            db.executescript(f"BEGIN;\n{script}\nPRAGMA user_version = {number};\nCOMMIT;")
