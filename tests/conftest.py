@@ -74,6 +74,7 @@ def pytest_collection_modifyitems(config, items):
 
     config.hook.pytest_deselected(items=[item for item in items if not wanted(item)])
     items[:] = filter(wanted, items)
+    items.sort(key=lambda item: item.path.parent.name != "process")  # so that no long one is last
 
 
 @pytest.fixture(scope="session", autouse=True)

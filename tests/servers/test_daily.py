@@ -85,6 +85,7 @@ async def test_dying_at_any_step_leaves_exactly_one_post(club, monkeypatch, owne
     async def die(*_, **__):
         raise TimeoutError
 
+    monkeypatch.setattr("cogs.ratings.readback.RETRY_SECONDS", 0.01)  # which passes in real time
     channel = await begin(club)
     with monkeypatch.context() as patch:
         patch.setattr(owner, step, die)
