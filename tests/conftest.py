@@ -117,7 +117,7 @@ async def first_start(home):
     async with open_app(home) as app:
         await app.fitted_headlines.refresh()
         await app.db.run("DELETE FROM guilds")
-        await meta.drop(app.db, "commands")
+        await meta.put(app.db, "commands", None)
 
 
 @pytest.fixture(scope="session")

@@ -191,7 +191,7 @@ async def rig(
     configure(plan.home, **settings)
     if ready and not bare:  # a new stand-in learns the commands only if they are synced again
         async with open_app(plan.home) as app:
-            await meta.drop(app.db, "commands")
+            await meta.put(app.db, "commands", None)
     shards = ("--shards", 0, "--shard-count", first_of) if first_of > 1 else ()
     async with StandIn(heartbeat=HEARTBEAT, checked=False, shards=first_of).serving() as discord:
         for _ in range(plan.servers):

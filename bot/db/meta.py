@@ -23,10 +23,6 @@ async def put(db: Database, key: str, value: object) -> None:
     )
 
 
-async def drop(db: Database, key: str) -> None:
-    await db.run("DELETE FROM meta WHERE key = :key", key=key)
-
-
 async def counter(db: Database, name: str) -> int:
     sql = "SELECT coalesce(sum(value), 0) FROM counters WHERE name = :name"
     return int((await db.look_up(sql, name=name))[0][0])
