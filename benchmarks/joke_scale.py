@@ -1,6 +1,7 @@
 """Each refit's time and peak memory in a child of the bot, with up to a million ratings."""
 
 import asyncio
+import random
 import re
 import sqlite3
 import time
@@ -11,21 +12,25 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from bot.app import open_app
+from bot.app import App, open_app
 from bot.home import Home
 from bot.jokes import store
 from bot.jokes.store import StoredJoke
-from bot.tiers import Tier
+from bot.tiers import Place, Tier
 from bot.workers import run_in_child
 
 RATINGS, EACH, TASTES = 1_000_000, 20, 4
+SUBMITTED = 50_000
 
 
 def measured(job: Callable[..., object], *arguments: object) -> tuple[object, str]:
     result = job(*arguments)
-    peak = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
     name = f"{job.__module__}.{job.__name__}"
-    return result, f"{name}: {time.process_time():.1f} s, {peak / 1024:.0f} MB"
+    return result, f"{name}: {time.process_time():.1f} s, {_megabytes('VmHWM'):.0f} MB"
+
+
+def _megabytes(figure: str) -> float:
+    return int(re.findall(rf"{figure}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
 
 
 async def refits(texts: dict[str, str]) -> None:
@@ -47,6 +52,31 @@ async def refits(texts: dict[str, str]) -> None:
                 await store.save(app.db, [StoredJoke(f"own:{servers}", "A joke.", tier=Tier.CLEAN)])
                 for fitted in (app.fitted_jokes, app.fitted_tastes):
                     await fitted.refresh()
+            await _members_jokes(app, list(texts.values()))
+
+
+async def _members_jokes(app: App, texts: list[str]) -> None:
+    """Every process holds all servers' own jokes."""
+    print(f"And {SUBMITTED:,} jokes of members, five to a server")
+    words = " ".join(texts).split()
+    jokes = [
+        StoredJoke(
+            f"member:{n}", " ".join(random.choices(words, k=20)), tier=Tier.CLEAN, guild=1 + n // 5
+        )
+        for n in range(SUBMITTED)
+    ]
+    await store.save(app.db, jokes)
+    del jokes
+    before = _megabytes("VmRSS")
+    for fitted in (app.fitted_jokes, app.fitted_tastes, app.fitted_topics):
+        await fitted.refresh()
+    start = time.process_time()
+    for n in range(1000):
+        await app.jokes.tell(str(n), Place(guild=1 + n, channel=n))
+    print(
+        f"  The bot grew by {_megabytes('VmRSS') - before:.0f} MB,"
+        f" and takes {time.process_time() - start:.1f} ms to choose a joke"
+    )
 
 
 def _generate(home: Home, ids: list[str], servers: int) -> None:

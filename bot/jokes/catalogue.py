@@ -7,7 +7,7 @@ An interest, from `data/interests.txt`, is not listed with the kinds but may be 
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import compress
 from pathlib import Path
@@ -123,17 +123,18 @@ class JokeCatalogue:
         for joke in sorted(jokes.values(), key=lambda j: (not j.text, bool(j.duplicate_of))):
             if joke.id in positions:
                 served.setdefault(joke.duplicate_of or joke.id, joke)
-        self._served = list(served.values())
+        self._served: dict[int | None, dict[str, Joke]] = defaultdict(dict)  # by server, and id
+        for joke in served.values():
+            self._served[joke.guild][joke.id] = joke
         self._served_as = {
             joke.id: positions[served[first].id]
             for joke in jokes.values()
             if (first := joke.duplicate_of or joke.id) in served
         }
-        self._hosts = {joke.guild for joke in self._served}
         self._fitting = LRUCache[object, np.ndarray](256)
 
         named = defaultdict(list)  # an operator's category may be too small for the model
-        for joke in self._served:
+        for joke in served.values():
             for name in joke.subject_keys:
                 named[name].append(joke.id)
         self._none = self.mask(())
@@ -162,14 +163,11 @@ class JokeCatalogue:
 
     def fitting(self, place: Place, never: Collection[str] = ()) -> np.ndarray:
         """The jokes that may be served in a place, but for the kinds in `never`. Read-only."""
-        guild = place.guild if place.guild in self._hosts else None
+        guild = place.guild if place.guild in self._served else None
         key = (place.tier, guild, *place.overrides.items())
-        if key not in self._fitting:
-            fit = self.mask(joke.id for joke in self._served if joke.fits(place))
-            barred = [id for id in place.overrides if not place.shows(Tier.CLEAN, id)]
-            self._fitting[key] = self.without(fit, barred)  # which bars their duplicates too
-            self._fitting[key].flags.writeable = False
-        allowed = self._fitting[key]
+        if (allowed := self._fitting.get(key)) is None:
+            allowed = self._fitting[key] = self._fit_for(replace(place, guild=guild))
+            allowed.flags.writeable = False
         for kind in never:
             allowed = allowed & ~self._named.get(kind, self._none)
         return allowed
@@ -217,6 +215,19 @@ class JokeCatalogue:
             return []
         loved = {opinion.kind for opinion in self.opinions(member.ratings) if opinion.mean > 0}
         return [kind for kind in spent if kind in loved or kind in member.likes]
+
+    def _fit_for(self, place: Place) -> np.ndarray:
+        """A server's is made from its tier's, and so takes no pass over the catalogue."""
+        shared = self._served[None]
+        if not (place.guild or place.overrides):
+            return self.mask(id for id, joke in shared.items() if joke.fits(place))
+        own = self._served[place.guild].values() if place.guild else ()
+        ruled = [shared[id] for id in place.overrides if id in shared]
+        fit = self.fitting(Place(place.tier)) | self.mask(
+            joke.id for joke in (*own, *ruled) if joke.fits(place)
+        )
+        barred = [id for id in place.overrides if not place.shows(Tier.CLEAN, id)]
+        return self.without(fit, barred)  # which bars their duplicates too
 
     def _positions(self, jokes: Iterable[str]) -> list[int]:
         served_as = self._served_as
