@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import signal
 import time
 from dataclasses import replace
@@ -36,10 +37,9 @@ async def checks(cluster):
     asked = []
 
     async def site(request):
-        _, who, path = request.path.split("/", 2) if request.path.count("/") > 1 else [""] * 3
-        if path != "info.0.json":
+        if not (latest := re.fullmatch(r"/(\d)/info.0.json", request.path)):
             return web.Response(status=404)
-        asked.append(int(who))
+        asked.append(int(latest[1]))
         date = {"year": 2026, "month": 1, "day": 1}
         return web.json_response({"num": last_bundled(), "title": "Latest"} | date)
 
