@@ -97,6 +97,8 @@ def unavailable(url: Url, error: BaseException) -> Unavailable:
             cause = "it did not answer in time"
         case ssl.SSLError():
             cause = str(error)
+        case OSError(filename=str(name), strerror=text):  # such as ~/.pgpass, or a certificate
+            cause = f"{text}: {name}"
         case OSError(errno=int(code), strerror=text):
             cause = os.strerror(code) if code > 0 else str(text)
         case asyncpg.PostgresError():
