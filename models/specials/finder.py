@@ -116,8 +116,10 @@ class Finder:
             cost[list(one.name.specials) if one.name else []] = 0
         unmet = [one for one, met in ranking.met.items() if one.subject and not met.any()]
         shown = [one for one in request.criteria if one.label and one not in given_up]
+        only_symbols = text.strip() and not any(map(str.isalnum, text))
+        anything_goes = not (request.criteria or request.unused or only_symbols)
         picks = [
-            self._explain(position, shown, ranking, bool(given_up), browsing)
+            self._explain(position, shown, ranking, bool(given_up), browsing or anything_goes)
             for position in _varied(scores, listed, catalogue.comedians, cost, count)
         ]
         strange = [one for one in unmet if one.label]

@@ -215,7 +215,7 @@ def test_more_like_this_keeps_the_refusals(find):
 def test_only_what_is_not_understood_is_weak(finder, embedder):
     for text in ("asdfgh qwrtz", "🙂", "lattice chromodynamics"):
         assert all(pick.weak for pick in finder.find(text, embedder).picks)
-    for text in ("gentle", "parenting", "no swearing", "like Ali Wong"):
+    for text in ("", "something funny", "gentle", "parenting", "no swearing", "like Ali Wong"):
         assert not finder.find(text, embedder).picks[0].weak
 
 
