@@ -103,7 +103,13 @@ def _database(home: Home) -> Verdict:
         return "fault", DAMAGED
     state = f"PostgreSQL at {home.url}" if home.url else "Sound"
     upgrade = " It will be backed up and upgraded at the next start." * bool(scripts.after(version))
-    return "ok", f"{state}, {size / 1e6:.1f} MB.{upgrade}"
+    detail = f"{state}, {size / 1e6:.1f} MB.{upgrade}"
+    if home.url and home.sqlite.exists():
+        return "note", (
+            f"{detail} No deletion reaches {home.sqlite}, which is no longer used."
+            " Delete it once its data has been moved."
+        )
+    return "ok", detail
 
 
 def _disk(home: Home) -> Verdict:

@@ -78,6 +78,13 @@ async def test_there_and_back_nothing_differs(empty, tmp_path):
         assert consent.opted_out(ANN)
 
 
+def test_the_doctor_names_the_file_that_a_move_left_behind(tightfive, home):
+    assert str(home.sqlite) not in tightfive("doctor").out
+    home.sqlite.touch()
+    ran = tightfive("doctor")
+    assert ran.status == 0 and f"No deletion reaches {home.sqlite}" in ran.out
+
+
 async def test_a_restore_that_fails_at_its_last_step_changes_nothing(app, tmp_path, monkeypatch):
     put(app.home, "imported/corpus.txt", b"old")
     await app.backups.back_up(saved := tmp_path / "saved.zip")
