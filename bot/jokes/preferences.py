@@ -47,7 +47,10 @@ class Preferences:
                 kind = (await topics.search(name, place)).topic.kind
             if not kind:
                 offered = ", ".join(sorted([*await topics.kinds(place)][:50]))
-                raise Refusal(f"“{name.strip()[:40]}” is not a kind that I know. Try: {offered}.")
+                raise Refusal(
+                    f"“{name.strip()[:40]}” is not a kind that I know, so I changed nothing."
+                    f" Try: {offered}."
+                )
             kinds.append(kind)
         return kinds
 

@@ -32,9 +32,10 @@ class DailyPost(Page, key="daily", title="Daily post"):
             self.button("off", "Turn it off")
         if schedule.channel and schedule.stopped:
             self.button("resume", "Start it again")
+        how = "" if schedule.channel else " Pick a channel to start, and I will ask for the time."
         return (
             "Once a day I post the joke that this server's recent raters should like best, and"
-            " that has not been posted here. Pick a channel to start, and I will ask for the time."
+            f" that has not been posted here lately.{how}"
         )
 
     async def on_channel(self, id: str) -> str | None:
