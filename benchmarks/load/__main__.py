@@ -42,6 +42,7 @@ async def measure(options: argparse.Namespace, folder: Path) -> None:
     parts = {
         "joke": lambda: speed.joke(plan),
         "capacity": lambda: capacity.capacity(plan),
+        "refit": lambda: capacity.refit(plan),
         "bulk": lambda: stamina.bulk(plan, options.data.resolve()),
         "memory": lambda: stamina.memory(plan, options.interactions),
         "servers": lambda: stamina.servers(plan),
@@ -59,7 +60,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("data", nargs="?", type=Path, default=Path("../shared/data"))
-    add("--only", nargs="+", default=PARTS, choices=[*PARTS, "capacity", *SCENE_NAMES])
+    add("--only", nargs="+", default=PARTS, choices=[*PARTS, "capacity", "refit", *SCENE_NAMES])
     add("--scale", type=float, default=1, help=f"times {MEMBERS:,} members and their ratings")
     add("--keep", type=Path, help="a folder in which the seeded data lasts between runs")
     add("--postgres", metavar="URL", help="a superuser on a server of this machine")

@@ -1,4 +1,4 @@
-"""What a joke, a reaction and a refit cost on PostgreSQL, beside SQLite in the same run.
+"""What a joke and a reaction cost on PostgreSQL, beside SQLite in the same run, and a refit.
 
 The process on PostgreSQL is the first of two, so it pays for what processes share.
 """
@@ -16,7 +16,7 @@ from bot.home import drafting
 from bot.ratings.scale import FACES
 from bot.workers import run_in_child
 
-ROUNDS = 3
+ROUNDS = 6
 WARM_UP = 200
 STEADY = 100  # a second
 
@@ -43,7 +43,6 @@ async def capacity(plan: Plan) -> None:
                 f"{theirs.cpu_ms / ours.cpu_ms:6.2f}{theirs.server_ms:12.2f}",
                 flush=True,
             )
-    await _refit(plan)
 
 
 async def _flat_out(one: Rig, run: Run) -> None:
@@ -65,7 +64,7 @@ async def _reactions(one: Rig, run: Run) -> None:
         await one.idle()
 
 
-async def _refit(plan: Plan) -> None:
+async def refit(plan: Plan) -> None:
     async def worker(job: Callable[..., object], *arguments: object) -> object:
         start = time.perf_counter()
         result, figures = await run_in_child(measured, job, *arguments)

@@ -14,7 +14,7 @@ from itertools import count, cycle
 import numpy as np
 
 from benchmarks.load import postgres
-from benchmarks.load.seed import FIRST_MEMBER
+from benchmarks.load.seed import FIRST_MEMBER, LAST_MESSAGE
 from bot.app import open_app
 from bot.db import meta
 from bot.db.sqlite import connect
@@ -192,6 +192,9 @@ async def rig(
     if ready and not bare:  # a new stand-in learns the commands only if they are synced again
         async with open_app(plan.home) as app:
             await meta.put(app.db, "commands", None)
+            # An earlier run's posts are in no channel of this stand-in, and would be read back.
+            await app.db.run("DELETE FROM unread_posts")
+            await app.db.run("DELETE FROM posts WHERE message > :last", last=LAST_MESSAGE)
     shards = ("--shards", 0, "--shard-count", first_of) if first_of > 1 else ()
     async with StandIn(heartbeat=HEARTBEAT, checked=False, shards=first_of).serving() as discord:
         for _ in range(plan.servers):

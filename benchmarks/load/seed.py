@@ -20,6 +20,7 @@ from tests.conftest import configure
 from tests.standin.process import python
 
 FIRST_MEMBER, FIRST_GUILD, FIRST_MESSAGE = 10**17, 7 * 10**17, 9 * 10**17
+LAST_MESSAGE = FIRST_MESSAGE + 10**9
 RATINGS_EACH = 10  # on average; a few members have many
 MEMBERS_A_SERVER = 40
 RATERS_A_POST = 2  # on average; some posts get none

@@ -55,7 +55,8 @@ class Session:
     def _wait(self, work: Awaitable[T], *, slow: bool = False) -> T:
         async def explained() -> T:
             with connection.outages(self._url, self._connection):
-                return await asyncio.wait_for(work, None if slow else connection.QUERY_SECONDS)
+                seconds = connection.STATEMENT_SECONDS if slow else connection.QUERY_SECONDS
+                return await asyncio.wait_for(work, seconds)
 
         return self._run(explained())
 

@@ -50,7 +50,6 @@ async def connect(url: Url, **settings: str) -> Connection:
         connection: Connection = await asyncpg.connect(
             url.secret,
             timeout=CONNECT_SECONDS,
-            command_timeout=STATEMENT_SECONDS,
             statement_cache_size=300,
             max_cached_statement_lifetime=0,
             server_settings=_SETTINGS | settings,

@@ -14,6 +14,7 @@ from bot.db.database import Conflict, Database, Transaction
 from bot.db.postgres.connection import (
     LOCK,
     QUERY_SECONDS,
+    STATEMENT_SECONDS,
     Connection,
     Pool,
     for_locks,
@@ -76,7 +77,7 @@ class Postgres(Database):
     async def lock(self, name: str) -> AsyncIterator[None]:
         with closing(Pool(self._url, 1, **for_locks())) as pool:
             async with pool.connection() as connection:
-                await connection.execute(LOCK, name)
+                await connection.execute(LOCK, name, timeout=STATEMENT_SECONDS)
             holding = asyncio.create_task(_keep_alive(connection, self._url))
             try:
                 yield
