@@ -1,7 +1,4 @@
-"""What a joke and a reaction cost on PostgreSQL, beside SQLite in the same run, and a refit.
-
-The process on PostgreSQL is the first of two, so it pays for what processes share.
-"""
+"""What a joke and a reaction cost on PostgreSQL, beside SQLite in the same run, and a refit."""
 
 import asyncio
 import random
@@ -22,9 +19,15 @@ STEADY = 100  # a second
 
 
 async def capacity(plan: Plan) -> None:
+    for processes, title in (1, "Alone"), (2, "As the first of two processes"):
+        print(title)
+        await _side_by_side(plan, processes)
+
+
+async def _side_by_side(plan: Plan, processes: int) -> None:
     async with (
         rig(replace(plan, home=plan.seed)) as sqlite,
-        rig(plan, first_of=2) as postgres,
+        rig(plan, first_of=processes) as postgres,
     ):
         kinds = {
             "/joke, flat out": _flat_out,
