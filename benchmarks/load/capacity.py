@@ -32,8 +32,9 @@ async def _side_by_side(plan: Plan, processes: int) -> None:
         kinds = {
             "/joke, flat out": _flat_out,
             f"/joke, {STEADY} a second": _steady,
-            f"a reaction, {STEADY} a second": _reactions,
         }
+        if processes > 1:  # last, because new ratings make the next start refit
+            kinds[f"a reaction, {STEADY} a second"] = _reactions
         for one in sqlite, postgres:
             await one.closed_loop(one.jokes(WARM_UP))
         print(f"{'CPU ms':28}{'on SQLite':>10}{'on PostgreSQL':>15}{'×':>6}{'the server':>12}")

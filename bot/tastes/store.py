@@ -1,9 +1,9 @@
 """What tastes need to know of the ratings."""
 
+import json
 from collections.abc import Sequence
 
 from bot.db.database import Database
-from bot.db.members import MEMBER
 
 
 async def count_ratings(db: Database) -> int:
@@ -26,5 +26,8 @@ async def raters(db: Database, guild: int, least: int) -> list[str]:
 
 async def ratings_in(db: Database, guild: int, members: Sequence[str]) -> list[dict[str, float]]:
     """What each of these members has rated in public in a server."""
-    sql = f"SELECT joke, score FROM public_ratings WHERE guild = :guild AND member = {MEMBER}"
-    return [dict(await db.read(sql, guild=guild, member=member)) for member in members]
+    sql = """SELECT account, json_group_object(joke, score)
+             FROM public_ratings JOIN members USING (member)
+             WHERE guild = :guild GROUP BY account"""
+    ratings = dict(await db.read(sql, guild=guild))
+    return [json.loads(ratings.get(member, "{}")) for member in members]
