@@ -37,7 +37,8 @@ class Postgres(Database):
     def __init__(self, url: Url) -> None:
         super().__init__()
         self._url = url
-        self._look_ups, self._readers = Pool(url, 3), Pool(url, 2)
+        # Or a plan made while a table was empty, as `leases` often is, would scan it once full.
+        self._look_ups, self._readers = Pool(url, 3, enable_seqscan="off"), Pool(url, 2)
         self._writer = Pool(url, 1, idle_in_transaction_session_timeout=f"{IDLE_SECONDS}s")
         self._silent_until = 0.0
 
