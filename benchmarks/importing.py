@@ -53,7 +53,7 @@ FILES: dict[str, tuple[str, tuple[int, int], Callable[[int], str]]] = {
 def measure(path: Path, kind: str) -> str:
     with tempfile.TemporaryDirectory() as home:
         Path(home, "config.toml").write_text("download = false")
-        options = ["--kind", kind, *["--tier", "clean"] * (kind == "jokes")]
+        options = ["--kind", kind, *["--tier", "clean", "--divider", "line"] * (kind == "jokes")]
         child = subprocess.Popen(
             [sys.executable, "-m", "bot", "data", "import", path, *options],
             env=os.environ | {"TIGHTFIVE_HOME": home},

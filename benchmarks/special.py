@@ -12,6 +12,8 @@ from pathlib import Path
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+import models.search.embedder
+import models.specials.finder
 from bot.embedding import load_embedder
 from bot.specials import bundle
 from models.search.embedder import Embedder
@@ -79,6 +81,7 @@ def main(data: Path, file: Path) -> None:
     lines = file.read_text(encoding="utf-8").splitlines()
     cases = [f"{line}\t\t".split("\t")[:3] for line in lines if not line.startswith("#")]
     blurbs = records(data / "eval" / "special_descriptions.jsonl")
+    models.specials.finder.RECENT = models.search.embedder.RECENT = 0  # texts come again here
     finder = bundle.finder()
     methods = {
         "TF-IDF": tfidf(finder.catalogue.specials, transcripts(data)),

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+import models.search.embedder
 from bot.app import App, open_app
 from bot.comics import bundle
 from bot.comics.index import bundled_index
@@ -101,6 +102,7 @@ async def map_times(app: App) -> None:
 
 
 async def main(data: Path, cases: Path) -> None:
+    models.search.embedder.RECENT = 0  # texts come again here
     pages = read_pages(data / "build")
     lines = (data / "eval" / "xkcd_queries.jsonl").read_bytes().splitlines()
     reddit = [(case["query"], case["num"]) for case in map(json.loads, lines)]
