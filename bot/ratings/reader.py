@@ -29,6 +29,7 @@ Rated = tuple[str, str, float]  # user, joke and rating
 ENOUGH = 20  # ratings, to judge a whole file by
 WIDEST_LIST = 6  # columns; a wider table is more likely a matrix
 STARS = 5
+_SUMMARIES = {"total", "grand total", "sum", "average", "mean"}
 
 
 @dataclass(frozen=True)
@@ -133,6 +134,8 @@ class _Reader:
                 cells = row.cells
                 if len(cells) <= last or "" in (user := rater(cells[u]), cells[j], cells[r]):
                     reject(row.where, "needs a user, a joke and a rating")
+                elif user.lower() in _SUMMARIES:
+                    reject(row.where, f"{quoted(user)} is a spreadsheet's summary, not a user")
                 elif (score := score_of(cells[r])) == unrated:
                     continue
                 elif not (joke := self.joke(cells[j])):

@@ -253,3 +253,7 @@ def test_another_legacy_encoding_is_refused_until_it_is_named(text, encoding):
 def test_a_wrong_encoding_is_refused(encoding):
     with pytest.raises(Refusal, match=f"not text in {encoding}"):
         _ = File("a.txt", b"caf\xe9", encoding).text
+
+
+def test_a_row_of_totals_is_no_rater():
+    assert ratings("user,joke,rating\nann,5,2\nbob,7,3\nTotal,12,5\n").raters == ["ann", "bob"]
