@@ -1,7 +1,5 @@
 """Small files in the shapes of real ones, each through the command line."""
 
-from pathlib import Path
-
 import pytest
 
 from bot.importing.files import File
@@ -11,7 +9,6 @@ from tests.importing.samples import histories, told
 
 pytestmark = pytest.mark.once
 
-CASES = Path(__file__).parent / "cases"
 UMBRELLA = "My umbrella only works from home now."
 LIFT = "I asked the lift for advice and it let me down gently."
 LIBRARY = "The library banned my soup for being too loud."
@@ -44,10 +41,15 @@ JOKES = {
 
 
 @pytest.fixture
-def take(tightfive, no_refit):
+def cases(shared_data):
+    return shared_data / "cases"
+
+
+@pytest.fixture
+def take(cases, tightfive, no_refit):
     def take(name, kind="jokes", *options):
         tier = ("--tier", "clean", "--keep-tier") if kind == "jokes" and not options else ()
-        return tightfive("data", "import", CASES / name, "--kind", kind, *tier, *options)
+        return tightfive("data", "import", cases / name, "--kind", kind, *tier, *options)
 
     return take
 
@@ -130,17 +132,17 @@ def special(path):
     return fields
 
 
-def test_rolling_captions_give_each_line_once():
-    assert special(CASES / "youtube-rolling.vtt")["text"] == (
+def test_rolling_captions_give_each_line_once(cases):
+    assert special(cases / "youtube-rolling.vtt")["text"] == (
         "good evening it is so nice to be here with all of you in this lovely barn"
         " I moved into a flat with a very small kitchen and now I have to step outside"
     )
 
 
-def test_doubled_carriage_returns_lose_no_line():
-    (intact,) = (CASES / "subtitle-name").iterdir()
-    assert b"\r\r\n" in (CASES / "srt-blank-lines.srt").read_bytes()
-    said = special(CASES / "srt-blank-lines.srt")["text"]
+def test_doubled_carriage_returns_lose_no_line(cases):
+    (intact,) = (cases / "subtitle-name").iterdir()
+    assert b"\r\r\n" in (cases / "srt-blank-lines.srt").read_bytes()
+    said = special(cases / "srt-blank-lines.srt")["text"]
     assert said == special(intact)["text"] and said.endswith("a walrus, and he is winning.")
 
 
